@@ -4,11 +4,12 @@ from datetime import date, datetime, timedelta
 
 import numpy as np
 
-from nitrate_cli.logbook.entries import Entry, Test
+from nitrate_cli.logbook.entries import Entry
 from nitrate_cli.logbook.events import Event
 from nitrate_cli.logbook.kits import METER, parse_kit
 from nitrate_cli.logbook.reader import LogOptions, read_logbook
 from nitrate_cli.logbook.readings import parse_reading
+from nitrate_cli.model.actions import Test
 from nitrate_cli.model.belief import Belief
 from nitrate_cli.model.parameters import Model
 from nitrate_cli.tables.table import TableOptions, parse_table

@@ -3,8 +3,8 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1] / "nitrate_cli"
-LAYERS = ["__init__", "words", "errors", "files", "tables", "logbook", "model", "inference",
-          "analysis", "ponds", "output", "cli", "__main__"]  # fmt: skip
+LAYERS = ["__init__", "words", "rounding", "errors", "files", "model", "inference", "tables",
+          "logbook", "tanks", "ponds", "api", "output", "web", "cli", "__main__"]  # fmt: skip
 
 
 def imports():
@@ -41,11 +41,16 @@ def test_imports_point_one_way():
 
 
 def test_each_heavy_library_stays_in_its_layer():
-    homes = {"pandas": "ponds", "sklearn": "ponds", "matplotlib": "output", "typer": "cli"}
+    homes = {
+        "pandas": ["ponds", "api"],
+        "sklearn": ["ponds"],
+        "matplotlib": ["output"],
+        "typer": ["cli"],
+    }
     strays = [
         (module, other)
         for module, others in imports().items()
         for other in others
-        if homes.get(other.split(".")[0], LAYERS[layer(module)]) != LAYERS[layer(module)]
+        if LAYERS[layer(module)] not in homes.get(other.split(".")[0], LAYERS)
     ]
     assert strays == []

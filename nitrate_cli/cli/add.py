@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from nitrate_cli.cli.groups import command
+from nitrate_cli.cli.commands import command
 from nitrate_cli.cli.options import TableChoices, parsed
 from nitrate_cli.cli.streams import OutputChoices, notify
 from nitrate_cli.cli.tank_options import LogChoices, ModelChoices
@@ -48,11 +48,11 @@ def add(
     note: Annotated[str, typer.Option(metavar="TEXT", help="A remark to keep with it.")] = "",
 ) -> None:
     """Add an entry to a logbook, and show the new estimate."""
-    from nitrate_cli.analysis.present import find_present
     from nitrate_cli.logbook.append import append_entry
     from nitrate_cli.logbook.new_row import NewEntry
     from nitrate_cli.output.views.added import added_view
     from nitrate_cli.tables.cells import tidy
+    from nitrate_cli.tanks.standing import find_standing
 
     if str(log) == "-":
         raise typer.BadParameter("entries can only be added to a file.", param_hint="LOG")
@@ -69,7 +69,7 @@ def add(
     added = append_entry(log, entry, options)
 
     tank = added.tank
-    present = find_present(tank, model) if tank and tank.tests else None
+    present = find_standing(tank, model) if tank and tank.tests else None
     notify(added.notices)
     if tank and tank.name and [test.line for test, _ in tank.tests] == [added.line]:
         notify([f"This is the first test of {quoted(tank.name)}."])
@@ -86,7 +86,7 @@ def add(
 def _event_and_value(words: list[str]) -> tuple["Event", str]:
     """Unquoted, `water change 9 cm` arrives as four words."""
     from nitrate_cli.logbook.events import event_named, parse_event
-    from nitrate_cli.logbook.records import parse_value
+    from nitrate_cli.logbook.rows import parse_value
     from nitrate_cli.tables.cells import tidy
 
     length = 2 if len(words) > 1 and words[1].isalpha() and event_named(" ".join(words[:2])) else 1

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
+from nitrate_cli.cli.commands import command
 from nitrate_cli.cli.either_kind import FileArgument, Kind, KindOption, open_either
-from nitrate_cli.cli.groups import command
 from nitrate_cli.cli.options import AsOfOption, Format, TableChoices
 from nitrate_cli.cli.pond_options import EveryOption, for_each, load_ponds, showing_progress
 from nitrate_cli.cli.streams import OutputChoices, notify_about

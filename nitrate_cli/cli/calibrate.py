@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from nitrate_cli.cli.groups import command
+from nitrate_cli.cli.commands import command
 from nitrate_cli.cli.options import AsOfOption, Format, PlotOption, TableChoices
 from nitrate_cli.cli.streams import OutputChoices, check_chart_count, notify_about, save_plot
 from nitrate_cli.cli.tank_options import LogArgument, LogChoices, ModelChoices
@@ -33,9 +33,9 @@ def calibrate(
     """Find the parameters that a log supports, and test the model on it."""
     import numpy as np
 
-    from nitrate_cli.analysis import checks
-    from nitrate_cli.analysis.parameter_file import as_toml
     from nitrate_cli.output.views import calibration as views
+    from nitrate_cli.tanks import checks
+    from nitrate_cli.tanks.parameter_file import as_toml
 
     out.check([log], plot, save)
     out.check([models.params])
@@ -57,8 +57,8 @@ def calibrate(
     if save:
         replace_file(save, [as_toml(model, found[0][1].parameters).encode()])
     if plot:
-        from nitrate_cli.analysis.track import follow
         from nitrate_cli.output.plots import calibration_panels, track_panels
+        from nitrate_cli.tanks.track import follow
 
         save_plot(
             plot,

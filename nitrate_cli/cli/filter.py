@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from nitrate_cli.cli.groups import command
+from nitrate_cli.cli.commands import command
 from nitrate_cli.cli.options import AsOfOption, PlotOption, TableChoices
 from nitrate_cli.cli.streams import OutputChoices, check_chart_count, save_plot
 from nitrate_cli.cli.tank_options import LogArgument, LogChoices, ModelChoices
@@ -32,10 +32,10 @@ def filter(
     plot: PlotOption = None,
 ) -> None:
     """Estimate the real nitrate level at each entry."""
-    from nitrate_cli.analysis.present import find_present
-    from nitrate_cli.analysis.track import follow, track_of
     from nitrate_cli.output.views.answer import answer
     from nitrate_cli.output.views.track import track_columns, track_view
+    from nitrate_cli.tanks.standing import find_standing
+    from nitrate_cli.tanks.track import follow, track_of
 
     out.check([log, models.params], plot)
     model = models.chosen()
@@ -46,7 +46,7 @@ def filter(
         return track_columns(track(tank))
 
     def view(tank: "Tank") -> list[Block]:
-        present = find_present(tank, model, as_of.date() if as_of else None)
+        present = find_standing(tank, model, as_of.date() if as_of else None)
         total = len(tank.entries)
         shown = total if show_all or out.output else _ROWS_SHOWN
         rows = (

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
-from nitrate_cli.cli.groups import command
+from nitrate_cli.cli.commands import command
 from nitrate_cli.cli.options import (
     AlertOption,
     AlertRiskOption,
@@ -33,13 +33,13 @@ from nitrate_cli.output.result import Result
 from nitrate_cli.words import listed
 
 if TYPE_CHECKING:
-    from nitrate_cli.analysis.forecast import Forecast
-    from nitrate_cli.analysis.present import Present
-    from nitrate_cli.logbook.entries import Logbook
+    from nitrate_cli.logbook.entries import Contents
+    from nitrate_cli.tanks.forecast import Forecast
+    from nitrate_cli.tanks.standing import Standing
 
 
 class Outlook(NamedTuple):
-    present: "Present"
+    present: "Standing"
     ahead: "Forecast"
 
 
@@ -60,7 +60,7 @@ def forecast(
     plot: PlotOption = None,
 ) -> None:
     """Say where nitrate stands, and where it is heading."""
-    from nitrate_cli.analysis import forecast as analysis
+    from nitrate_cli.tanks import forecast as analysis
 
     what_if.check()
     out.check([log, models.params], plot)
@@ -72,7 +72,7 @@ def forecast(
     elif out.chosen_format is not Format.TABLE:
         note_assumed_limit(logbook)
 
-    def look_ahead(present: "Present") -> Outlook:
+    def look_ahead(present: "Standing") -> Outlook:
         usual = 3 if alert else max(14, min(what_if.days_needed(present), MOST_DAYS))
         horizon = usual if days is None else days
         changes = what_if.schedule(present, horizon)
@@ -109,9 +109,9 @@ def _result(outlook: Outlook, out: OutputChoices) -> Result:
 
 
 def _alert_result(outlook: Outlook, risk: float, out: OutputChoices) -> Result | None:
-    from nitrate_cli.analysis.alert import troubles
     from nitrate_cli.output.views.alert import alert_text, alert_view
     from nitrate_cli.output.views.forecast import forecast_columns
+    from nitrate_cli.tanks.alert import troubles
 
     present, ahead = outlook
     if not (found := troubles(present, ahead, risk)):
@@ -122,7 +122,7 @@ def _alert_result(outlook: Outlook, risk: float, out: OutputChoices) -> Result |
     return Result(present.tank.name, partial(forecast_columns, ahead), view)
 
 
-def _lacking_limits(logbook: "Logbook") -> InputError | None:
+def _lacking_limits(logbook: "Contents") -> InputError | None:
     lacking = [tank.name for tank in logbook.tanks if tank.settings.limit is None]
     if not lacking:
         return None

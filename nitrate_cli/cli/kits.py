@@ -1,4 +1,4 @@
-from nitrate_cli.cli.groups import command
+from nitrate_cli.cli.commands import command
 from nitrate_cli.cli.options import FormatOption, OutputOption
 from nitrate_cli.cli.streams import OutputChoices
 from nitrate_cli.output.result import Result

@@ -17,10 +17,6 @@ if TYPE_CHECKING:
 
 Parsed = TypeVar("Parsed")
 READING, OUTPUT = "Reading the file", "Output"
-ROLES = (
-    "date", "time", "tank", "event", "value", "unit", "nitrate", "tap", "change", "dose",
-    "top-up", "kit", "nitrite", "ammonia", "note",
-)  # fmt: skip
 IMAGE_SUFFIXES = (".png", ".svg", ".pdf")
 
 
@@ -127,7 +123,7 @@ class TableChoices(NamedTuple):
     ] = None
 
     def options(self) -> "TableOptions":
-        from nitrate_cli.tables.table import TableOptions
+        from nitrate_cli.tables.table import ROLES, TableOptions
 
         columns = {role.lower(): name for role, name in pairs(self.column, "--column").items()}
         if unknown := [role for role in columns if role not in ROLES]:

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from nitrate_cli.cli.groups import command
+from nitrate_cli.cli.commands import command
 from nitrate_cli.cli.options import AsOfOption, Format, TableChoices
 from nitrate_cli.cli.streams import OutputChoices, notify_about
 from nitrate_cli.cli.tank_options import (
@@ -17,7 +17,7 @@ from nitrate_cli.cli.tank_options import (
 from nitrate_cli.output.result import Result
 
 if TYPE_CHECKING:
-    from nitrate_cli.analysis.present import Present
+    from nitrate_cli.tanks.standing import Standing
 
 
 def plan(
@@ -34,9 +34,9 @@ def plan(
     as_of: AsOfOption = None,
 ) -> None:
     """Say when to change water, and how much."""
-    from nitrate_cli.analysis.plan import make_plan
     from nitrate_cli.output.views.answer import retest
     from nitrate_cli.output.views.plan import next_steps, plan_columns, plan_view
+    from nitrate_cli.tanks.plan import make_plan
 
     out.check([log, models.params])
     model = models.chosen()
@@ -44,7 +44,7 @@ def plan(
     if out.chosen_format is not Format.TABLE:
         note_assumed_limit(logbook)
 
-    def result(present: "Present") -> Result:
+    def result(present: "Standing") -> Result:
         made, tank = make_plan(present, risk, out.interval, every), present.tank
         if out.chosen_format is not Format.TABLE:
             notify_about(

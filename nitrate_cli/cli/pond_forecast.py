@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
-from nitrate_cli.cli.groups import command
+from nitrate_cli.cli.commands import command
 from nitrate_cli.cli.options import (
     AlertOption,
     AlertRiskOption,

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from nitrate_cli.cli.groups import command
+from nitrate_cli.cli.commands import command
 from nitrate_cli.cli.options import AsOfOption, Format, PlotOption, TableChoices
 from nitrate_cli.cli.pond_options import (
     EveryOption,

@@ -5,8 +5,8 @@ from typing import Annotated
 import typer
 
 from nitrate_cli import __version__
+from nitrate_cli.cli.commands import command
 from nitrate_cli.cli.either_kind import FileArgument, Kind, KindOption, open_either
-from nitrate_cli.cli.groups import command
 from nitrate_cli.cli.options import AsOfOption, IntervalOption, SeedOption, TableChoices
 from nitrate_cli.cli.pond_forecast import Horizon
 from nitrate_cli.cli.pond_options import BoundChoices, EveryOption, for_each, load_ponds

@@ -58,7 +58,7 @@ class OutputChoices(NamedTuple):
 
             chunks = as_text(results, styled=output is None)
         else:
-            from nitrate_cli.output.records import as_csv, as_json
+            from nitrate_cli.output.export import as_csv, as_json
 
             chunks = as_csv(results) if format is Format.CSV else as_json(results)
         text = "".join(chunks)  # whole, so that an error leaves no half result in a pipe

@@ -13,11 +13,11 @@ from nitrate_cli.cli.options import READING, TableChoices, pairs, parsed, share
 from nitrate_cli.cli.streams import notify, notify_about
 
 if TYPE_CHECKING:
-    from nitrate_cli.analysis.present import Present
-    from nitrate_cli.logbook.entries import Logbook
+    from nitrate_cli.logbook.entries import Contents
     from nitrate_cli.logbook.reader import LogOptions
     from nitrate_cli.model.parameters import Model
     from nitrate_cli.tables.table import Table
+    from nitrate_cli.tanks.standing import Standing
 
 MODEL = "Model"
 LogArgument = Annotated[
@@ -55,7 +55,7 @@ class LogChoices(NamedTuple):
     def options(self, table: TableChoices, as_of: date | None = None) -> "LogOptions":
         from nitrate_cli.logbook.events import Event
         from nitrate_cli.logbook.reader import LogOptions
-        from nitrate_cli.logbook.records import parse_value
+        from nitrate_cli.logbook.rows import parse_value
 
         given = {
             Event.KIT: self.kit,
@@ -72,7 +72,7 @@ class LogChoices(NamedTuple):
 
     def read(
         self, log: "Path | Table", table: TableChoices, as_of: datetime | None, quiet: bool = False
-    ) -> "Logbook":
+    ) -> "Contents":
         from nitrate_cli.logbook.reader import read_logbook
 
         logbook = read_logbook(log, self.options(table, as_of.date() if as_of else None))
@@ -102,8 +102,8 @@ class ModelChoices(NamedTuple):
     ] = None
 
     def chosen(self) -> "Model":
-        from nitrate_cli.analysis.parameter_file import pinned_value, read_parameters
         from nitrate_cli.model.parameters import Model
+        from nitrate_cli.tanks.parameter_file import pinned_value, read_parameters
 
         name = self.model.value if self.model else None
         model = read_parameters(self.params, name) if self.params else Model(name or "adaptive")
@@ -115,13 +115,13 @@ class ModelChoices(NamedTuple):
 
 
 def presents(
-    logbook: "Logbook", model: "Model", as_of: datetime | None, quiet: bool = False
-) -> Iterator["Present"]:
+    logbook: "Contents", model: "Model", as_of: datetime | None, quiet: bool = False
+) -> Iterator["Standing"]:
     """Each tank as it stands, with a notice for one whose log has gone quiet."""
-    from nitrate_cli.analysis.present import find_present
+    from nitrate_cli.tanks.standing import find_standing
 
     for tank in logbook.tanks:
-        present = find_present(tank, model, as_of.date() if as_of else None)
+        present = find_standing(tank, model, as_of.date() if as_of else None)
         if present.is_stale and not quiet:
             notify_about(
                 tank.name,
@@ -131,8 +131,8 @@ def presents(
         yield present
 
 
-def note_assumed_limit(logbook: "Logbook") -> None:
-    from nitrate_cli.analysis.present import ASSUMED_LIMIT
+def note_assumed_limit(logbook: "Contents") -> None:
+    from nitrate_cli.tanks.standing import ASSUMED_LIMIT
 
     if any(tank.settings.limit is None for tank in logbook.tanks):
         notify([f"With no limit stated, {ASSUMED_LIMIT} is assumed. Add a limit row or --limit."])

@@ -8,8 +8,8 @@ import typer
 from nitrate_cli.cli.options import parsed
 
 if TYPE_CHECKING:
-    from nitrate_cli.analysis.forecast import Schedule
-    from nitrate_cli.analysis.present import Present
+    from nitrate_cli.tanks.forecast import Schedule
+    from nitrate_cli.tanks.standing import Standing
 
 WHAT_IF = "What if"
 MOST_DAYS = 1000
@@ -46,15 +46,15 @@ class WhatIf(NamedTuple):
         if (self.change is None) == bool(self.on or self.every):
             raise typer.BadParameter("give --change together with --on DATE or --every DAYS.")
 
-    def days_needed(self, present: "Present") -> int:
+    def days_needed(self, present: "Standing") -> int:
         """How far a forecast must run to show each dated change and a week after it."""
         return max(((day.date() - present.day).days + 7 for day in self.on or ()), default=0)
 
-    def schedule(self, present: "Present", days: int) -> "Schedule":
-        from nitrate_cli.analysis.forecast import LOOK_AHEAD_DAYS
+    def schedule(self, present: "Standing", days: int) -> "Schedule":
         from nitrate_cli.logbook.amounts import parse_amount
-        from nitrate_cli.logbook.entries import Change
         from nitrate_cli.logbook.events import Event
+        from nitrate_cli.model.actions import Change
+        from nitrate_cli.tanks.forecast import LOOK_AHEAD_DAYS
 
         if self.change is None:
             return {}

@@ -4,17 +4,18 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, timedelta
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
 from nitrate_cli.inference.mixture import Mixture
-from nitrate_cli.logbook.entries import Change, Entry, Test
-from nitrate_cli.model import reading, start
+from nitrate_cli.model import likelihood, start
+from nitrate_cli.model.actions import Change, Dated, Test
 from nitrate_cli.model.belief import Array, Belief, collapse
 from nitrate_cli.model.dynamics import act, keep_positive, pass_time
 from nitrate_cli.model.parameters import Bank
 
+Entry = TypeVar("Entry", bound=Dated)
 WEEK = timedelta(weeks=1)
 MEMORY = 0.993  # of the evidence, kept from one test to the next: keepers and tanks change
 _MOST_JUMP_CHANCE = 0.3
@@ -40,7 +41,7 @@ class State(NamedTuple):
         return Mixture(self.belief, _normalised(self.evidence + self.log_prior))
 
 
-class Step(NamedTuple):
+class Step(NamedTuple, Generic[Entry]):
     entry: Entry
     before: State
     after: State
@@ -54,7 +55,7 @@ def run_filter(
     bank: Bank,
     memory: float = MEMORY,
     before_each: Callable[[Belief], Belief] = lambda belief: belief,
-) -> Iterator[Step]:
+) -> Iterator[Step[Entry]]:
     state = State(start.prior(bank), np.zeros((1, len(bank))), start.log_odds(bank))
     last_tested: dict[int, datetime] = {}  # by water
     now, changed = entries[0].when, 0.0
@@ -71,7 +72,7 @@ def run_filter(
                 state = state._replace(log_prior=start.log_odds(bank, changed / weeks))
             yield Step(entry, before, state)
             continue
-        water = reading.water_of(action)
+        water = likelihood.water_of(action)
         if start.sets_the_scale(bank, action, last_tested):
             step = _first_test(entry, action, before, bank, tap_tested=bool(last_tested))
         else:
@@ -82,20 +83,24 @@ def run_filter(
         yield step
 
 
-def _first_test(entry: Entry, test: Test, before: State, bank: Bank, tap_tested: bool) -> Step:
+def _first_test(
+    entry: Entry, test: Test, before: State, bank: Bank, tap_tested: bool
+) -> Step[Entry]:
     belief = start.centre_on(before.belief, test)
-    belief = keep_positive(reading.update(belief, test, reading.fit(belief, bank, test)), bank)
+    belief = keep_positive(
+        likelihood.update(belief, test, likelihood.fit(belief, bank, test)), bank
+    )
     if not test.of_tap:
         belief = start.assume_kept(belief, bank, tap_tested, entry.tap_share)
-    return Step(entry, before, before._replace(belief=belief), reading.wild_chance(test), 1.0)
+    return Step(entry, before, before._replace(belief=belief), likelihood.wild_chance(test), 1.0)
 
 
 def _test(
     entry: Entry, test: Test, before: State, bank: Bank, jump_chance: float, memory: float
-) -> Step:
+) -> Step[Entry]:
     """Weigh three accounts of a reading: a sound test, a botched one, or a jump in the water."""
     belief, evidence, log_prior, forked_on = before
-    found, wild = reading.fit(belief, bank, test), reading.wild_chance(test)
+    found, wild = likelihood.fit(belief, bank, test), likelihood.wild_chance(test)
     wild_share = bank.botched + jump_chance
     sound = found.log_chance + math.log1p(-wild_share)
     either = np.logaddexp(sound, _log(wild_share * wild))
@@ -115,16 +120,16 @@ def _test(
         stayed = np.logaddexp(sound, _log(bank.botched * wild))
         jumped = start.jump_to(belief, test)
         histories = (
-            reading.update(belief, test, found, np.exp(sound - stayed)),
-            reading.update(jumped, test, reading.fit(jumped, bank, test)),
+            likelihood.update(belief, test, found, np.exp(sound - stayed)),
+            likelihood.update(jumped, test, likelihood.fit(jumped, bank, test)),
         )
         belief = Belief(*(np.concatenate(parts, axis=-2) for parts in zip(*histories, strict=True)))
         evidence = np.concatenate([evidence + stayed, evidence + _log(jump_chance * wild)])
-        after = State(keep_positive(belief, bank), evidence, log_prior, reading.water_of(test))
+        after = State(keep_positive(belief, bank), evidence, log_prior, likelihood.water_of(test))
     else:
-        belief = reading.update(belief, test, found, np.exp(sound - either))
+        belief = likelihood.update(belief, test, found, np.exp(sound - either))
         after = State(keep_positive(belief, bank), evidence + either, log_prior, forked_on)
-        if forked_on == reading.water_of(test):
+        if forked_on == likelihood.water_of(test):
             flag = Flag.JUMP if after.mixture.weights[1].sum() > 0.5 else flag
             after = _rejoined(after)
     return Step(entry, before, after, chance, wild_share, flag)

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from nitrate_cli.logbook.entries import Test
+from nitrate_cli.model.actions import Test
 from nitrate_cli.model.belief import RATE, Array, Belief
+from nitrate_cli.model.likelihood import predict
 from nitrate_cli.model.parameters import Bank
-from nitrate_cli.model.reading import predict
 
 _LEAST_SD = 1e-12
 _MOST_ITERATIONS = 60

@@ -9,15 +9,15 @@ import numpy as np
 from scipy.special import softmax
 
 from nitrate_cli.inference.filter import WEEK
-from nitrate_cli.logbook.entries import Entry, Test
-from nitrate_cli.model import reading, start
+from nitrate_cli.model import likelihood, start
+from nitrate_cli.model.actions import Dated, Test
 from nitrate_cli.model.belief import NITRATE, Array, Belief
 from nitrate_cli.model.dynamics import act, keep_positive, pass_time
 from nitrate_cli.model.parameters import Bank
 
 
 def run_particles(
-    entries: Iterable[Entry], bank: Bank, count: int, rng: np.random.Generator
+    entries: Iterable[Dated], bank: Bank, count: int, rng: np.random.Generator
 ) -> Iterator[Array]:
     """Samples of nitrate after each entry, for a bank of one set that allows no jumps."""
 
@@ -36,14 +36,14 @@ def run_particles(
         if isinstance(action, Test):
             first = start.sets_the_scale(bank, action, tested)
             cloud = draw(start.centre_on(cloud, action)) if first else cloud
-            log_chance = reading.fit(cloud, bank, action).log_chance[0]
+            log_chance = likelihood.fit(cloud, bank, action).log_chance[0]
             if bank.botched and not first:
                 odds = bank.botched / (1 - bank.botched)
-                log_chance = np.logaddexp(log_chance, np.log(odds * reading.wild_chance(action)))
+                log_chance = np.logaddexp(log_chance, np.log(odds * likelihood.wild_chance(action)))
             cloud = _resampled(cloud, softmax(log_chance), rng)
             if first and not action.of_tap:
                 cloud = draw(start.assume_kept(cloud, bank, bool(tested), entry.tap_share))
-            tested.add(reading.water_of(action))
+            tested.add(likelihood.water_of(action))
         else:
             cloud = draw(act(cloud, bank, action, entry.tap_share))
         yield cloud.mean[NITRATE, 0]

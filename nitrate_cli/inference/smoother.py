@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from nitrate_cli.inference.filter import run_filter
-from nitrate_cli.logbook.entries import Entry
+from nitrate_cli.model.actions import Dated
 from nitrate_cli.model.belief import Array, Belief, collapse
 from nitrate_cli.model.parameters import Bank
 
@@ -13,7 +13,7 @@ _NOW, _BEFORE = slice(0, 3), slice(3, 6)
 _TWICE = np.tile(np.arange(3), 2)
 
 
-def smooth(entries: Sequence[Entry], bank: Bank) -> tuple[Array, Array]:
+def smooth(entries: Sequence[Dated], bank: Bank) -> tuple[Array, Array]:
     """Means (entries, 3) and covariances (entries, 3, 3).
 
     The filter carries a frozen copy of the previous state through each entry. That yields the

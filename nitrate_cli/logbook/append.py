@@ -13,7 +13,7 @@ from nitrate_cli.logbook.columns import find_columns
 from nitrate_cli.logbook.entries import Tank
 from nitrate_cli.logbook.new_row import NewEntry, new_row
 from nitrate_cli.logbook.reader import LogOptions, parse_logbook
-from nitrate_cli.tables.groups import by_name
+from nitrate_cli.tables.names import by_name
 from nitrate_cli.tables.order import oldest_first
 from nitrate_cli.tables.table import Table, is_workbook, parse_table, read_bytes
 from nitrate_cli.tables.timeline import DatedRow, read_timeline

@@ -1,59 +1,16 @@
 """A logbook as the model sees it: checked, in order, and in ppm of NO3."""
 
+from collections.abc import Sequence
 from datetime import date, datetime
 from typing import NamedTuple
 
+from nitrate_cli.errors import Problem
 from nitrate_cli.logbook.events import Event
-from nitrate_cli.logbook.kits import NO3_PER_NITROGEN, Kit
-from nitrate_cli.logbook.readings import Reading
+from nitrate_cli.logbook.habits import Habit
+from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.logbook.settings import Settings
-
-
-class Test(NamedTuple):
-    """The test showed between `low` and `high`, which are equal for a meter's number."""
-
-    of_tap: bool
-    low: float
-    high: float
-    reading: Reading
-    kit: Kit
-
-    @classmethod
-    def of(cls, reading: Reading, kit: Kit, of_tap: bool = False, geometric: bool = True) -> "Test":
-        test = cls(of_tap, *kit.interval(reading, geometric), reading, kit)
-        return test._replace(low=test.low * test.scale, high=test.high * test.scale)
-
-    @property
-    def scale(self) -> float:
-        """From the number that was written to ppm of NO3 in the undiluted water."""
-        as_nitrogen = self.kit.as_nitrogen or self.reading.as_nitrogen
-        return self.reading.dilution * (NO3_PER_NITROGEN if as_nitrogen else 1)
-
-    @property
-    def face_value(self) -> float:
-        numbers = self.reading.numbers
-        return self.scale * sum(numbers) / len(numbers)
-
-
-class Change(NamedTuple):
-    share: float
-    guessed: bool = False
-
-
-class TopUp(NamedTuple):
-    share: float
-    guessed: bool = False
-
-
-class Dose(NamedTuple):
-    ppm: float
-
-
-class StockChange(NamedTuple):
-    pass
-
-
-Action = Test | Change | TopUp | Dose | StockChange
+from nitrate_cli.model.actions import Action, Change, Test
+from nitrate_cli.model.kit import Kit
 
 
 def usual_share(earlier: list[float], event: Event) -> float:
@@ -72,6 +29,26 @@ class Entry(NamedTuple):
     text: str = ""
     timed: bool = False
     line: int = 0
+    habitual: bool = False  # an occurrence of a habit, which nobody logged
+
+
+class Measurement(NamedTuple):
+    """A reading of anything but nitrate, in its parameter's unit."""
+
+    when: datetime
+    parameter: Parameter
+    value: float | None  # a span's middle, or a bound's number; None where the cell is unreadable
+    text: str  # as written
+    timed: bool = False
+    line: int = 0
+    bound: int = 0  # +1 for "over this", and −1 for "under this"
+
+
+class DoseUnit(NamedTuple):
+    """What the keeper measures doses in."""
+
+    ppm: float = 1  # that one of them adds to this tank
+    name: str = "ppm"  # or "ml", or "g KNO3"
 
 
 class Tank(NamedTuple):
@@ -79,6 +56,11 @@ class Tank(NamedTuple):
     entries: list[Entry]
     settings: Settings  # as they last stood
     cycling: str | None = None  # raised nitrite or ammonia at the latest test
+    measurements: Sequence[Measurement] = ()  # oldest first
+    habits: Sequence[Habit] = ()  # those still in force
+    dose_unit: DoseUnit = DoseUnit()  # that of the latest dose, or else of the fertiliser
+    closed: date | None = None  # unless a reading has come since
+    problems: Sequence[Problem] = ()  # unread rows that may be this tank's
 
     @property
     def tests(self) -> list[tuple[Entry, Test]]:
@@ -104,7 +86,8 @@ class Tank(NamedTuple):
         return self.entries[-1].when.date()
 
 
-class Logbook(NamedTuple):
+class Contents(NamedTuple):
     source: str
     tanks: list[Tank]
     notices: list[str]
+    problems: Sequence[Problem] = ()  # every unread row, whoever's it is

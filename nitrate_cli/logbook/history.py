@@ -9,21 +9,13 @@ from typing import Any, NamedTuple
 
 from nitrate_cli.errors import CellError, Problem
 from nitrate_cli.logbook.amounts import Amount
-from nitrate_cli.logbook.entries import (
-    Action,
-    Change,
-    Dose,
-    Entry,
-    StockChange,
-    Test,
-    TopUp,
-    usual_share,
-)
+from nitrate_cli.logbook.entries import Entry, usual_share
 from nitrate_cli.logbook.events import REFILLS, SETTINGS, Event
-from nitrate_cli.logbook.kits import Kit, guess_kit
-from nitrate_cli.logbook.readings import Reading
-from nitrate_cli.logbook.records import Record, Value
+from nitrate_cli.logbook.kits import guess_kit
+from nitrate_cli.logbook.rows import Record, Value
 from nitrate_cli.logbook.settings import Settings
+from nitrate_cli.model.actions import Action, Change, Dose, StockChange, Test, TopUp
+from nitrate_cli.model.kit import Kit, Reading
 
 _test_of = lru_cache(maxsize=4096)(Test.of)
 

@@ -1,67 +1,16 @@
 """Test kits, and which concentrations each reading stands for."""
 
 import re
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import pairwise
-from math import inf, sqrt
-from typing import NamedTuple
 
 from nitrate_cli.errors import CellError, quoted
-from nitrate_cli.logbook.readings import MOST_PPM, Reading
+from nitrate_cli.logbook.readings import MOST_PPM
+from nitrate_cli.model.kit import Kit, Reading
 from nitrate_cli.tables.cells import to_number, words_of
 from nitrate_cli.words import listed
-
-NO3_PER_NITROGEN = 4.427
-
-
-class Kit(NamedTuple):
-    name: str
-    labels: tuple[float, ...] = ()  # none for a meter
-    description: str = ""
-    as_nitrogen: bool = False
-    top: float = inf  # the most that a meter shows
-    meter_noise: tuple[float, float] = (1.0, 0.15)
-    opens_below: bool = False  # the first label reads "<0.5"
-
-    @property
-    def usual_noise(self) -> tuple[float, float]:
-        """A first guess at one reading's sd: ppm near zero, and a share of the level."""
-        if not self.labels:
-            return self.meter_noise
-        # A chart that starts with finer steps is made for fainter colours.
-        return 0.7 * sqrt(self.labels[1]), 0.18
-
-    @property
-    def chart(self) -> str:
-        return "<" * self.opens_below + " ".join(f"{label:g}" for label in self.labels)
-
-    def boundaries(self, geometric: bool = True) -> list[float]:
-        """Where one swatch ends and the next begins."""
-        inner = [sqrt(a * b) if geometric else (a + b) / 2 for a, b in pairwise(self.labels)]
-        if self.opens_below:
-            inner[0] = self.labels[0]
-        elif self.labels[0] == 0:
-            inner[0] = self.labels[1] / 2
-        return [-inf, *inner, inf]
-
-    def interval(self, reading: Reading, geometric: bool = True) -> tuple[float, float]:
-        """What the tube or the meter showed, in the kit's own units."""
-        if not self.labels:
-            return (self.top, inf) if reading.low >= self.top else (reading.low, reading.high)
-        return self._around(reading.low, geometric)[0], self._around(reading.high, geometric)[1]
-
-    def _around(self, number: float, geometric: bool) -> tuple[float, float]:
-        labels, at = self.labels, bisect_left(self.labels, number)
-        if at == len(labels):
-            return labels[-1], inf
-        if at == 0 or labels[at] == number:
-            edges = self.boundaries(geometric)
-            return edges[at], edges[at + 1]
-        return labels[at - 1], labels[at]
-
 
 METER = Kit("meter", description="Any meter or photometer")
 KITS = (
@@ -69,11 +18,17 @@ KITS = (
     Kit("api", (0, 5, 10, 20, 40, 80, 160), "API liquid test"),
     Kit("salifert", (0, 2, 5, 10, 25, 50, 100), "Salifert"),
     Kit("api-strips", (0, 20, 40, 80, 160, 200), "API test strips"),
-    Kit("nyos", (0, 1, 3, 5, 12, 25, 40, 65, 95, 160), "Nyos"),
-    Kit("red-sea-pro", (0, 0.25, 0.5, 0.75, 1, 2, 4), "Red Sea Pro, low range"),
-    Kit("red-sea-pro-x16", (0, 4, 8, 12, 16, 32, 64), "Red Sea Pro, high range"),
+    Kit("nyos", (0, 1, 3, 5, 12, 25, 40, 65, 95, 160), "Nyos", marine=True),
+    Kit("red-sea-pro", (0, 0.25, 0.5, 0.75, 1, 2, 4), "Red Sea Pro, low range", marine=True),
+    Kit("red-sea-pro-x16", (0, 4, 8, 12, 16, 32, 64), "Red Sea Pro, high range", marine=True),
     # Its stated accuracy, 2 ppm plus 5%, is taken as two standard deviations.
-    Kit("hanna-hi782", description="Hanna HI782, ±2 ppm ±5%", top=75, meter_noise=(1.2, 0.035)),
+    Kit(
+        "hanna-hi782",
+        description="Hanna HI782, ±2 ppm ±5%",
+        top=75,
+        meter_noise=(1.2, 0.035),
+        marine=True,
+    ),
     METER,
 )
 _GUESSABLE = KITS[:3]

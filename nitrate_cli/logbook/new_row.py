@@ -13,7 +13,7 @@ from nitrate_cli.tables.cells import as_text_cell
 from nitrate_cli.tables.date_style import clock_like, date_like
 from nitrate_cli.tables.dates import looks_like_date, split_clock
 from nitrate_cli.tables.delimited import Dialect
-from nitrate_cli.tables.groups import by_name, same_name
+from nitrate_cli.tables.names import by_name, same_name
 from nitrate_cli.tables.table import Table
 from nitrate_cli.tables.timeline import Timeline, read_timeline
 from nitrate_cli.words import listed

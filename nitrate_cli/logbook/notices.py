@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping
 from nitrate_cli.errors import CellError, quoted
 from nitrate_cli.logbook.columns import Columns, might_matter
 from nitrate_cli.logbook.events import CHANGE_NAMES, Event
-from nitrate_cli.logbook.kits import Kit
 from nitrate_cli.logbook.readings import parse_reading
-from nitrate_cli.logbook.records import Records
+from nitrate_cli.logbook.rows import Records
+from nitrate_cli.model.kit import Kit
 from nitrate_cli.tables.cells import Row, words_of
 from nitrate_cli.tables.table import Table
 from nitrate_cli.words import counted, listed

@@ -8,11 +8,11 @@ from pathlib import Path
 from nitrate_cli.errors import InputError, Problem, quoted, refusal
 from nitrate_cli.logbook import notices
 from nitrate_cli.logbook.columns import find_columns, marks_a_logbook
-from nitrate_cli.logbook.entries import Logbook, Tank
+from nitrate_cli.logbook.entries import Contents, Tank
 from nitrate_cli.logbook.events import SETTINGS, Event
 from nitrate_cli.logbook.history import read_history
-from nitrate_cli.logbook.records import Record, Records, Value, read_records
-from nitrate_cli.tables.groups import by_name, pick, refuse_mixed_series
+from nitrate_cli.logbook.rows import Record, Records, Value, read_records
+from nitrate_cli.tables.names import by_name, pick, refuse_mixed_series
 from nitrate_cli.tables.order import misdated_by_a_year, oldest_first
 from nitrate_cli.tables.table import Table, TableOptions, read_table
 from nitrate_cli.tables.timeline import DatedRow, latest_plausible_day, read_timeline
@@ -25,17 +25,18 @@ class LogOptions:
     tank: str | None = None
     change_first: bool = False
     overrides: Mapping[Event, Value] = field(default_factory=dict)
-    as_of: date | None = None
+    as_of: date | None = None  # later rows are left out
+    today: date = field(default_factory=date.today)
 
 
-def read_logbook(source: Path | Table, options: LogOptions) -> Logbook:
+def read_logbook(source: Path | Table, options: LogOptions) -> Contents:
     table = (
         read_table(source, options.table, marks_a_logbook) if isinstance(source, Path) else source
     )
     return tested_tanks(parse_logbook(table, options))
 
 
-def parse_logbook(table: Table, options: LogOptions) -> Logbook:
+def parse_logbook(table: Table, options: LogOptions) -> Contents:
     """Every tank, even one that has no test yet."""
     columns = find_columns(table)
     timeline = read_timeline(table, columns.with_content)
@@ -68,10 +69,10 @@ def parse_logbook(table: Table, options: LogOptions) -> Logbook:
         *notices.unlogged_changes(table.rows, columns, records),
         *(f"{t.name}: {t.cycling}" if t.name else t.cycling for t in tanks if t.cycling),
     ]
-    return Logbook(table.source, tanks, said)
+    return Contents(table.source, tanks, said)
 
 
-def tested_tanks(logbook: Logbook) -> Logbook:
+def tested_tanks(logbook: Contents) -> Contents:
     """Leave out tanks with no test yet, so that a new tank never silences the others."""
     tested = [tank for tank in logbook.tanks if tank.tests]
     if not tested:
@@ -82,7 +83,7 @@ def tested_tanks(logbook: Logbook) -> Logbook:
         )
     untested = [quoted(tank.name or "") for tank in logbook.tanks if not tank.tests]
     left_out = [f"Left out, with no tank test yet: {listed(untested)}."] if untested else []
-    return Logbook(logbook.source, tested, logbook.notices + left_out)
+    return Contents(logbook.source, tested, logbook.notices + left_out)
 
 
 def _in_order(rows: list[DatedRow], records: Records) -> list[Record]:

@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 from math import inf
-from typing import NamedTuple
 
 from nitrate_cli.errors import CellError, quoted
+from nitrate_cli.model.kit import Reading
 from nitrate_cli.tables.cells import NUMBER, to_number
 from nitrate_cli.tables.dates import NoYearError, looks_like_date, parse_stamp
 
@@ -21,28 +21,6 @@ _READING = re.compile(
     rf"(?:\s*\(?\s*(?:[x×*]\s*(?P<dilution>{NUMBER})|(?P<times>(?<=[\s(])\d+)[x×])\s*\)?)?"
 )
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
-
-
-class Reading(NamedTuple):
-    """The numbers as written: equal for a single one, and infinite at a bound's open end."""
-
-    low: float
-    high: float
-    dilution: float = 1.0
-    as_nitrogen: bool = False
-
-    @property
-    def numbers(self) -> list[float]:
-        return [number for number in (self.low, self.high) if abs(number) != inf]
-
-    def __str__(self) -> str:
-        if self.low == self.high:
-            text = f"{self.low:g}"
-        elif self.low == -inf or self.high == inf:
-            text = f"<{self.high:g}" if self.low == -inf else f">{self.low:g}"
-        else:
-            text = f"{self.low:g} to {self.high:g}"  # a spreadsheet would make a date of 10-20
-        return text if self.dilution == 1 else f"{text} x{self.dilution:g}"
 
 
 @lru_cache(maxsize=4096)

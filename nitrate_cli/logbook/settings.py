@@ -1,13 +1,15 @@
 """What holds for a tank from a date on."""
 
 import re
+from collections.abc import Mapping
+from datetime import date
 from typing import NamedTuple
 
 from nitrate_cli.errors import CellError, quoted
 from nitrate_cli.logbook.amounts import Amount, Measure
 from nitrate_cli.logbook.events import Event
-from nitrate_cli.logbook.kits import Kit
 from nitrate_cli.logbook.readings import MOST_PPM, PPM, TO
+from nitrate_cli.model.kit import Kit
 from nitrate_cli.tables.cells import NUMBER
 
 _RO = r"(?:ro|r/o|ro/?di|di|distilled|osmosis|osmose|rain)(?: ?water)?"
@@ -17,11 +19,16 @@ _LIMIT = re.compile(rf"(?:[<≤]\s*|(?P<low>{NUMBER}){TO})?(?P<high>{NUMBER}){PP
 
 
 class Limit(NamedTuple):
-    high: float
+    high: float  # infinite where there is only a least
     low: float | None = None
 
     def __str__(self) -> str:
         return f"{self.high:g} ppm" if self.low is None else f"{self.low:g} to {self.high:g} ppm"
+
+
+class StatedLimit(NamedTuple):
+    limit: Limit | None  # None for "none"
+    since: date
 
 
 class Settings(NamedTuple):
@@ -29,9 +36,13 @@ class Settings(NamedTuple):
 
     kit: Kit | None = None
     source: float = 1.0  # the share of tap water in the refill; the rest is RO
+    source_stated: bool = False
     water_height: Amount | None = None
     volume: Amount | None = None
-    limit: Limit | None = None
+    limit: Limit | None = None  # for nitrate
+    limits: Mapping[str, StatedLimit] = {}  # by any other Parameter, or a pond column's name
+    largest_change: float | None = None  # a share
+    change_day: int | None = None  # Monday is 0
 
     def share_of(self, amount: Amount, event: Event) -> float:
         if amount.unit.measure is Measure.SHARE or amount.number == 0:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import exprel
 
-from nitrate_cli.logbook.entries import Action, Change, Dose, StockChange, TopUp
+from nitrate_cli.model.actions import Action, Change, Dose, StockChange, TopUp
 from nitrate_cli.model.belief import NITRATE, RATE, TAP, Array, Belief, combine, mean_square, widen
 from nitrate_cli.model.parameters import Bank
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtri
 
-from nitrate_cli.logbook.kits import Kit
 from nitrate_cli.model.belief import Array
+from nitrate_cli.model.kit import Kit
 
 BANK_SIZE = 64
 

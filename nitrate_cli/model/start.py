@@ -4,10 +4,10 @@ from collections.abc import Container
 
 import numpy as np
 
-from nitrate_cli.logbook.entries import Test
+from nitrate_cli.model.actions import Test
 from nitrate_cli.model.belief import NITRATE, RATE, TAP, Array, Belief, combine, mean_square, widen
+from nitrate_cli.model.likelihood import water_of
 from nitrate_cli.model.parameters import HEAVILY_FED, Bank
-from nitrate_cli.model.reading import water_of
 
 # A kept tank builds up about what routine changes take out, r ≈ 0.3 (N − T) a week, and its
 # fish add a little even where the level is low. Routines differ widely, hence the large sd.

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nitrate_cli.analysis.forecast import Forecast
-from nitrate_cli.analysis.present import Present
-from nitrate_cli.analysis.track import Track, track_of
 from nitrate_cli.inference.filter import WEEK
 from nitrate_cli.inference.mixture import Estimate
-from nitrate_cli.logbook.entries import Test
+from nitrate_cli.model.actions import Test
 from nitrate_cli.model.belief import Array
+from nitrate_cli.tanks.forecast import Forecast
+from nitrate_cli.tanks.standing import Standing
+from nitrate_cli.tanks.track import Track, track_of
 
 
 class Curve(NamedTuple):
@@ -21,7 +21,7 @@ class Curve(NamedTuple):
     rate: Array
 
 
-def recent_track(present: Present, days: int, interval: float) -> Track:
+def recent_track(present: Standing, days: int, interval: float) -> Track:
     since = present.start - timedelta(days)
     older = sum(step.entry.when < since for step in present.recent)
     return track_of(present.recent[max(older - 1, 0) :], interval)
@@ -36,7 +36,7 @@ def past_curve(track: Track) -> Curve:
     return _with_teeth(Curve(times, _band(track.nitrate), _band(track.rate)), sudden)
 
 
-def future_curve(present: Present, ahead: Forecast) -> Curve:
+def future_curve(present: Standing, ahead: Forecast) -> Curve:
     times = [present.start + timedelta(day) for day in range(len(ahead.days))]
     sudden = [day in ahead.changes for day in ahead.days]
     return _with_teeth(Curve(times, _band(ahead.nitrate), _band(ahead.rate)), sudden)

@@ -9,13 +9,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.dates import date2num
 
-from nitrate_cli.analysis.checks import Calibration
-from nitrate_cli.analysis.forecast import Forecast
-from nitrate_cli.analysis.present import Present
-from nitrate_cli.analysis.track import Track
 from nitrate_cli.inference.filter import Flag
-from nitrate_cli.logbook.entries import Change, Tank, Test
+from nitrate_cli.logbook.entries import Tank
 from nitrate_cli.logbook.settings import Limit
+from nitrate_cli.model.actions import Change, Test
 from nitrate_cli.output.curves import Curve, future_curve, joined, past_curve, recent_track
 from nitrate_cli.output.images import (
     CHANGE,
@@ -29,6 +26,10 @@ from nitrate_cli.output.images import (
     legend_below,
     titled,
 )
+from nitrate_cli.tanks.checks import Calibration
+from nitrate_cli.tanks.forecast import Forecast
+from nitrate_cli.tanks.standing import Standing
+from nitrate_cli.tanks.track import Track
 
 _HISTORY_DAYS = 56
 
@@ -37,7 +38,7 @@ def track_panels(tank: Tank, track: Track, interval: float) -> list[Panel]:
     return _panels(tank.name, track, past_curve(track), tank.settings.limit, interval)
 
 
-def forecast_panels(present: Present, ahead: Forecast, interval: float) -> list[Panel]:
+def forecast_panels(present: Standing, ahead: Forecast, interval: float) -> list[Panel]:
     track = recent_track(present, _HISTORY_DAYS, interval)
     curve = joined(past_curve(track), future_curve(present, ahead))
     planned = [present.start + (day - present.day) for day in ahead.days if day in ahead.changes]

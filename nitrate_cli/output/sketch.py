@@ -5,16 +5,16 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
-from nitrate_cli.analysis.forecast import Forecast
-from nitrate_cli.analysis.present import Present
-from nitrate_cli.logbook.entries import Change, Test
+from nitrate_cli.model.actions import Change, Test
 from nitrate_cli.output.curves import future_curve, joined, past_curve, recent_track
 from nitrate_cli.output.result import Drawing
+from nitrate_cli.tanks.forecast import Forecast
+from nitrate_cli.tanks.standing import Standing
 
 _COLUMNS, _MOST_ROWS, _HISTORY_DAYS = 70, 12, 28
 
 
-def sketch(present: Present, ahead: Forecast, interval: float) -> Drawing:
+def sketch(present: Standing, ahead: Forecast, interval: float) -> Drawing:
     track = recent_track(present, _HISTORY_DAYS, interval)
     curve = joined(past_curve(track), future_curve(present, ahead))
     first = max(curve.times[0], present.start - timedelta(_HISTORY_DAYS))

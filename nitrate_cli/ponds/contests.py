@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from nitrate_cli.analysis.track import predicted_readings
 from nitrate_cli.logbook.entries import Tank
 from nitrate_cli.model.belief import Array
 from nitrate_cli.model.parameters import Model
@@ -12,6 +11,7 @@ from nitrate_cli.ponds.baseline import Design, Predictions, predict_all
 from nitrate_cli.ponds.parallel import Progress
 from nitrate_cli.ponds.pond import Pond, too_few_rows, variable_named
 from nitrate_cli.ponds.tasks import Task, pond_task, state_space_predictions, tank_task
+from nitrate_cli.tanks.track import predicted_readings
 
 
 class Contest(NamedTuple):

@@ -12,8 +12,8 @@ from nitrate_cli.ponds.numbers import decimal_mark, measurements
 from nitrate_cli.ponds.pond import Pond
 from nitrate_cli.tables.cells import is_blank, words_of
 from nitrate_cli.tables.date_columns import find_date_column, find_time_column
-from nitrate_cli.tables.groups import by_name, pick, refuse_mixed_series
 from nitrate_cli.tables.headers import bare_name, names_note, names_tank
+from nitrate_cli.tables.names import by_name, pick, refuse_mixed_series
 from nitrate_cli.tables.order import misdated_by_a_year, oldest_first
 from nitrate_cli.tables.table import Table
 from nitrate_cli.tables.timeline import latest_plausible_day, read_timeline

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from nitrate_cli.inference.filter import WEEK
-from nitrate_cli.logbook.entries import Change, Dose, Tank, Test
+from nitrate_cli.logbook.entries import Tank
+from nitrate_cli.model.actions import Change, Dose, Test
 from nitrate_cli.model.belief import Array
 from nitrate_cli.ponds import state_space
 from nitrate_cli.ponds.pond import Pond, day_numbers

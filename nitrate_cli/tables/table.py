@@ -13,6 +13,10 @@ from nitrate_cli.tables.layout import best_header, header_and_body
 from nitrate_cli.tables.limits import MEGABYTE, MOST_BYTES, too_large
 from nitrate_cli.words import listed
 
+ROLES = (
+    "date", "time", "tank", "event", "value", "unit", "nitrate", "tap", "change", "dose",
+    "top-up", "kit", "nitrite", "ammonia", "note",
+)  # fmt: skip
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 

@@ -8,7 +8,7 @@ from multiprocessing import Pool
 
 import pandas as pd
 
-from tests.analysis.broken_logs import CASES, fires, ranges_hold
+from tests.tanks.broken_logs import CASES, fires, ranges_hold
 
 LOGS_FOR_RANGES, LOGS_FOR_CHECKS = 200, 40
 

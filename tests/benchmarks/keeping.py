@@ -15,9 +15,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from nitrate_cli.analysis.plan import MOST_PERCENT, in_steps, make_plan
-from nitrate_cli.analysis.present import find_present
 from nitrate_cli.model.parameters import Model
+from nitrate_cli.tanks.plan import MOST_PERCENT, in_steps, make_plan
+from nitrate_cli.tanks.standing import find_standing
 from tests.building import tank_of
 
 sys.path.append(str(Path(__file__).parents[3] / "shared" / "tanks"))
@@ -37,7 +37,7 @@ RISK, TANKS, WEEKS, START = 0.1, 20, 52, date(2025, 1, 1)
 def by_plan(log, today, reading, limit):
     """The changes to make this week by weekday, and whether the limit is called reachable."""
     tank = tank_of("\n".join(log), as_of=today)
-    plan = make_plan(find_present(tank, Model(), today), RISK, 0.9)
+    plan = make_plan(find_standing(tank, Model(), today), RISK, 0.9)
     reachable, change = plan.main_routine.share is not None, plan.change
     if change is None or (change.day - today).days >= 7:
         return {}, reachable

@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nitrate_cli.analysis.track import follow
 from nitrate_cli.inference.filter import Flag, run_filter
 from nitrate_cli.inference.particles import run_particles
 from nitrate_cli.inference.smoother import smooth
-from nitrate_cli.logbook.entries import Change, Dose, StockChange, TopUp
 from nitrate_cli.logbook.kits import METER
+from nitrate_cli.model.actions import Change, Dose, StockChange, TopUp
 from nitrate_cli.model.parameters import Model
+from nitrate_cli.tanks.track import follow
 from tests.building import basic_bank, entry, reading, tank_of, weekly
 from tests.simulated import Keeper
 

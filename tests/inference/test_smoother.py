@@ -3,7 +3,7 @@ from numpy.testing import assert_allclose
 from scipy.linalg import block_diag
 
 from nitrate_cli.inference.smoother import smooth
-from nitrate_cli.logbook.entries import Change, Test, TopUp
+from nitrate_cli.model.actions import Change, Test, TopUp
 from tests.building import basic_bank, entry, reading
 
 

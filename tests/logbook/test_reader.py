@@ -3,10 +3,10 @@ from datetime import date
 import pytest
 
 from nitrate_cli.errors import InputError
-from nitrate_cli.logbook.entries import Change
 from nitrate_cli.logbook.events import Event
 from nitrate_cli.logbook.kits import METER
 from nitrate_cli.logbook.settings import Limit
+from nitrate_cli.model.actions import Change
 from tests.building import logbook_of, tank_of
 
 

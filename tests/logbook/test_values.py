@@ -7,7 +7,7 @@ from nitrate_cli.logbook.amounts import parse_amount
 from nitrate_cli.logbook.events import Event, parse_event
 from nitrate_cli.logbook.kits import guess_kit, parse_kit
 from nitrate_cli.logbook.readings import parse_reading
-from nitrate_cli.logbook.records import parse_value
+from nitrate_cli.logbook.rows import parse_value
 from tests.building import reading
 
 

@@ -3,8 +3,8 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.integrate import solve_ivp
 
-from nitrate_cli.logbook.entries import Change, Dose, StockChange, TopUp
 from nitrate_cli.logbook.kits import METER
+from nitrate_cli.model.actions import Change, Dose, StockChange, TopUp
 from nitrate_cli.model.dynamics import act, pass_time
 from nitrate_cli.model.parameters import Model
 from tests.building import COV, MEAN, basic_bank, belief, plain

@@ -5,7 +5,7 @@ import pytest
 from matplotlib.image import imread
 from rich.cells import cell_len
 
-from nitrate_cli.output.records import as_csv
+from nitrate_cli.output.export import as_csv
 from nitrate_cli.output.result import Result
 
 SHOWN = '=HYPERLINK("x") [bold]<b>$a^$[/bold]'

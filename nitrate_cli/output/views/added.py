@@ -1,14 +1,14 @@
 """`add`: the estimate after a new entry."""
 
-from nitrate_cli.analysis.present import Present
 from nitrate_cli.inference.filter import Flag
 from nitrate_cli.output.result import Paragraph
 from nitrate_cli.output.views.answer import answer
+from nitrate_cli.tanks.standing import Standing
 
 _INTERVAL = 0.9
 
 
-def added_view(present: Present | None, line: int) -> list[Paragraph]:
+def added_view(present: Standing | None, line: int) -> list[Paragraph]:
     if present is None:
         return [Paragraph('For an estimate, add a tank test: "nitrate add LOG tank 10".')]
     view = answer(present, _INTERVAL)

@@ -1,18 +1,18 @@
 """`forecast --alert`: what a cron mail says."""
 
-from nitrate_cli.analysis.alert import AtRisk, ReadOutside, Trouble, Untested
-from nitrate_cli.analysis.present import Present
 from nitrate_cli.output.result import Paragraph
-from nitrate_cli.output.rounding import chance, day_name
 from nitrate_cli.output.views.answer import standing
+from nitrate_cli.rounding import chance, day_name
+from nitrate_cli.tanks.alert import AtRisk, ReadOutside, Trouble, Untested
+from nitrate_cli.tanks.standing import Standing
 
 
-def alert_view(present: Present, found: list[Trouble], interval: float) -> list[Paragraph]:
+def alert_view(present: Standing, found: list[Trouble], interval: float) -> list[Paragraph]:
     warnings = [Paragraph(alert_text(present, trouble), "warning") for trouble in found]
     return [*warnings, *standing(present, interval)]
 
 
-def alert_text(present: Present, trouble: Trouble) -> str:
+def alert_text(present: Standing, trouble: Trouble) -> str:
     def outside(above: bool) -> str:
         high, low = present.limit
         return f"above the limit of {high:g} ppm" if above else f"below the limit of {low:g} ppm"

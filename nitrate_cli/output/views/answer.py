@@ -4,7 +4,12 @@ from datetime import timedelta
 
 import numpy as np
 
-from nitrate_cli.analysis.forecast import (
+from nitrate_cli.inference.filter import Flag
+from nitrate_cli.inference.mixture import estimates
+from nitrate_cli.model.belief import NITRATE, RATE, Array
+from nitrate_cli.output.result import Paragraph
+from nitrate_cli.rounding import chance, day_name, estimate_and_range
+from nitrate_cli.tanks.forecast import (
     LOOK_AHEAD_DAYS,
     NO_CHANGES,
     Schedule,
@@ -12,15 +17,10 @@ from nitrate_cli.analysis.forecast import (
     first_day,
     risks,
 )
-from nitrate_cli.analysis.present import STALE_AFTER, Present
-from nitrate_cli.inference.filter import Flag
-from nitrate_cli.inference.mixture import estimates
-from nitrate_cli.model.belief import NITRATE, RATE, Array
-from nitrate_cli.output.result import Paragraph
-from nitrate_cli.output.rounding import chance, day_name, estimate_and_range
+from nitrate_cli.tanks.standing import STALE_AFTER, Standing
 
 
-def answer(present: Present, interval: float, changes: Schedule = NO_CHANGES) -> list[Paragraph]:
+def answer(present: Standing, interval: float, changes: Schedule = NO_CHANGES) -> list[Paragraph]:
     horizon = max([LOOK_AHEAD_DAYS, *((day - present.day).days for day in changes)])
     above, below = risks(present, list(days_ahead(present, horizon, changes)))
     high, low = present.limit
@@ -38,7 +38,7 @@ def answer(present: Present, interval: float, changes: Schedule = NO_CHANGES) ->
     return [*standing(present, interval), *map(Paragraph, crossings), *retest(present)]
 
 
-def standing(present: Present, interval: float) -> list[Paragraph]:
+def standing(present: Standing, interval: float) -> list[Paragraph]:
     nitrate, rate = (each.at(0) for each in estimates([present.mixture], (NITRATE, RATE), interval))
     level, level_range = estimate_and_range(*nitrate)
     verb, day = "was" if present.is_stale else "is", day_name(present.day, year=True)
@@ -46,7 +46,7 @@ def standing(present: Present, interval: float) -> list[Paragraph]:
     return [Paragraph(lead, "lead"), Paragraph(_trend(*rate))]
 
 
-def retest(present: Present) -> list[Paragraph]:
+def retest(present: Standing) -> list[Paragraph]:
     tested = present.latest_test.entry.when
     if present.start - tested > STALE_AFTER:
         text = f"The last test was on {day_name(tested, year=True)}, "
@@ -74,7 +74,7 @@ def _trend(rate: float, low: float, high: float) -> str:
 
 
 def _crossing(
-    present: Present,
+    present: Standing,
     chances: Array,
     interval: float,
     words: tuple[str, str],

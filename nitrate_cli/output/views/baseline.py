@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from nitrate_cli.output.cells import shortened
 from nitrate_cli.output.result import Block, Columns, Grid, Paragraph
-from nitrate_cli.output.rounding import shortened, significant
 from nitrate_cli.ponds.baseline import Design, Predictions
 from nitrate_cli.ponds.scores import SIGNIFICANCE, Score, score, verdict
+from nitrate_cli.rounding import significant
 from nitrate_cli.tables.dates import iso_text
 
 

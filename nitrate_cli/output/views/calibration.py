@@ -2,8 +2,10 @@
 
 import math
 
-from nitrate_cli.analysis.calibration import Fitted
-from nitrate_cli.analysis.checks import (
+from nitrate_cli.output.result import Block, Columns, Grid, Paragraph
+from nitrate_cli.rounding import significant
+from nitrate_cli.tanks.calibration import Fitted
+from nitrate_cli.tanks.checks import (
     FEWEST_TESTS,
     AfterChanges,
     Calibration,
@@ -11,8 +13,6 @@ from nitrate_cli.analysis.checks import (
     Predictions,
     Rivals,
 )
-from nitrate_cli.output.result import Block, Columns, Grid, Paragraph
-from nitrate_cli.output.rounding import significant
 from nitrate_cli.words import counted, listed
 
 

@@ -1,12 +1,12 @@
 """`forecast`: a row for each day ahead."""
 
-from nitrate_cli.analysis.forecast import Forecast, next_swatches
-from nitrate_cli.analysis.present import Present
 from nitrate_cli.output.result import Block, Columns, Grid, Paragraph
-from nitrate_cli.output.rounding import chance, day_name, estimate_and_range
 from nitrate_cli.output.sketch import sketch
 from nitrate_cli.output.views.answer import answer
 from nitrate_cli.output.views.track import estimate_columns
+from nitrate_cli.rounding import chance, day_name, estimate_and_range
+from nitrate_cli.tanks.forecast import Forecast, next_swatches
+from nitrate_cli.tanks.standing import Standing
 from nitrate_cli.words import listed
 
 _DAILY_ROWS = 31
@@ -24,7 +24,7 @@ def forecast_columns(ahead: Forecast) -> Columns:
     }
 
 
-def forecast_view(present: Present, ahead: Forecast, interval: float) -> list[Block]:
+def forecast_view(present: Standing, ahead: Forecast, interval: float) -> list[Block]:
     return [
         *answer(present, interval, ahead.changes),
         *next_test(present),
@@ -34,14 +34,14 @@ def forecast_view(present: Present, ahead: Forecast, interval: float) -> list[Bl
     ]
 
 
-def next_test(present: Present) -> list[Paragraph]:
+def next_test(present: Standing) -> list[Paragraph]:
     swatches = [f"{label} ({chance(p)})" for label, p in next_swatches(present)[:3] if p >= 0.05]
     if present.is_stale or not swatches:
         return []
     return [Paragraph(f"A test now would most likely read {listed(swatches, 'or')}.")]
 
 
-def forecast_grid(present: Present, ahead: Forecast, interval: float) -> Grid:
+def forecast_grid(present: Standing, ahead: Forecast, interval: float) -> Grid:
     high, low = present.limit
     headers = ["Date", "Nitrate", f"{interval:.0%} range", f"Over {high:g}"]
     headers += [f"Under {low:g}"] if low else []
@@ -64,7 +64,7 @@ def assumption(ahead: Forecast) -> str:
     return "This assumes that no water is changed. Try one with --change 30% --every 7."
 
 
-def vagueness(present: Present, ahead: Forecast) -> list[str]:
+def vagueness(present: Standing, ahead: Forecast) -> list[str]:
     day = ahead.vague_from(present.limit.high)
     if day is None:
         return []

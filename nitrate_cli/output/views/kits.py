@@ -1,6 +1,7 @@
 """`kits`: the built-in charts and meters."""
 
-from nitrate_cli.logbook.kits import KITS, NO3_PER_NITROGEN, Kit
+from nitrate_cli.logbook.kits import KITS
+from nitrate_cli.model.kit import NO3_PER_NITROGEN, Kit
 from nitrate_cli.output.result import Block, Columns, Grid, Paragraph
 
 

@@ -1,7 +1,13 @@
 """`plan`: the next step, then the routines."""
 
-from nitrate_cli.analysis.forecast import LOOK_AHEAD_DAYS
-from nitrate_cli.analysis.plan import (
+from nitrate_cli.logbook.amounts import Amount
+from nitrate_cli.logbook.settings import Settings
+from nitrate_cli.model.belief import NITRATE
+from nitrate_cli.output.result import Block, Columns, Grid, Paragraph, Value
+from nitrate_cli.output.views.answer import retest, standing
+from nitrate_cli.rounding import day_name, estimate_and_range, rounded
+from nitrate_cli.tanks.forecast import LOOK_AHEAD_DAYS
+from nitrate_cli.tanks.plan import (
     LARGEST_STEP,
     MOST_PERCENT,
     NextChange,
@@ -10,13 +16,7 @@ from nitrate_cli.analysis.plan import (
     Routine,
     in_steps,
 )
-from nitrate_cli.analysis.present import Present
-from nitrate_cli.logbook.amounts import Amount
-from nitrate_cli.logbook.settings import Settings
-from nitrate_cli.model.belief import NITRATE
-from nitrate_cli.output.result import Block, Columns, Grid, Paragraph, Value
-from nitrate_cli.output.rounding import day_name, estimate_and_range, rounded
-from nitrate_cli.output.views.answer import retest, standing
+from nitrate_cli.tanks.standing import Standing
 from nitrate_cli.words import counted
 
 
@@ -37,7 +37,7 @@ def plan_columns(plan: Plan, settings: Settings) -> Columns:
     }
 
 
-def plan_view(present: Present, plan: Plan, interval: float) -> list[Block]:
+def plan_view(present: Standing, plan: Plan, interval: float) -> list[Block]:
     level, trend = standing(present, interval)
     return [
         *retest(present),
@@ -48,7 +48,7 @@ def plan_view(present: Present, plan: Plan, interval: float) -> list[Block]:
     ]
 
 
-def next_steps(present: Present, plan: Plan) -> list[Paragraph]:
+def next_steps(present: Standing, plan: Plan) -> list[Paragraph]:
     steps = [Paragraph(_change_text(present, plan), "lead")]
     if plan.dose:
         sooner = plan.change is None or plan.dose.day <= plan.change.day
@@ -56,7 +56,7 @@ def next_steps(present: Present, plan: Plan) -> list[Paragraph]:
     return steps + [Paragraph(text, "warning") for text in obstacles(present, plan)]
 
 
-def routines(present: Present, plan: Plan, interval: float) -> list[Block]:
+def routines(present: Standing, plan: Plan, interval: float) -> list[Block]:
     settings = present.tank.settings
     rows = [_routine_row(routine, settings) for routine in plan.routines]
     limit = f"{present.limit.high:g} ppm" + ("" if settings.limit else " (assumed: none is stated)")
@@ -72,7 +72,7 @@ def routines(present: Present, plan: Plan, interval: float) -> list[Block]:
     return [Grid(headers, rows, "<<>>"), Paragraph(" ".join(notes), "aside")]
 
 
-def obstacles(present: Present, plan: Plan) -> list[str]:
+def obstacles(present: Standing, plan: Plan) -> list[str]:
     if plan.main_routine.share is not None:
         return []
     days, limit = counted(plan.main_routine.every_days, "day"), present.limit.high
@@ -92,7 +92,7 @@ def obstacles(present: Present, plan: Plan) -> list[str]:
     ]
 
 
-def _change_text(present: Present, plan: Plan) -> str:
+def _change_text(present: Standing, plan: Plan) -> str:
     change, limit = plan.change, f"{present.limit.high:g} ppm"
     if change is None:
         return f"No water change is needed to stay under {limit} for {LOOK_AHEAD_DAYS} days."
@@ -114,7 +114,7 @@ def _change_text(present: Present, plan: Plan) -> str:
     )
 
 
-def _dose_text(present: Present, dose: NextDose) -> str:
+def _dose_text(present: Standing, dose: NextDose) -> str:
     fall = "may be" if dose.overdue else "may then fall"
     return (
         f"Dose {dose.ppm:g} ppm {_deadline(present, dose)}: nitrate {fall} below "
@@ -122,7 +122,7 @@ def _dose_text(present: Present, dose: NextDose) -> str:
     )
 
 
-def _deadline(present: Present, step: NextChange | NextDose) -> str:
+def _deadline(present: Standing, step: NextChange | NextDose) -> str:
     if present.is_stale:
         return f"by {day_name(step.day, year=True)}"
     return "today" if step.day == present.day else f"by {day_name(step.day)}"

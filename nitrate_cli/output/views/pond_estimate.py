@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from nitrate_cli.output.cells import shortened
 from nitrate_cli.output.result import Block, Columns, Grid, Paragraph
-from nitrate_cli.output.rounding import estimate_and_range, shortened
 from nitrate_cli.ponds.estimate import FEWEST_ROWS, Estimates
+from nitrate_cli.rounding import estimate_and_range
 from nitrate_cli.tables.dates import iso_text
 from nitrate_cli.words import counted
 

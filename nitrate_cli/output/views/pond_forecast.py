@@ -5,10 +5,11 @@ from datetime import datetime
 
 import numpy as np
 
+from nitrate_cli.output.cells import shortened
 from nitrate_cli.output.result import Block, Columns, Grid, Paragraph
-from nitrate_cli.output.rounding import day_name, estimate_and_range, shortened, significant
 from nitrate_cli.ponds.alert import Bound, Expected, Measured, PondTrouble, Silent
 from nitrate_cli.ponds.forecast import PondForecast
+from nitrate_cli.rounding import day_name, estimate_and_range, significant
 from nitrate_cli.tables.dates import iso_text
 
 

@@ -1,8 +1,9 @@
 """`pond hours`: when to measure."""
 
+from nitrate_cli.output.cells import shortened
 from nitrate_cli.output.result import Block, Columns, Grid, Paragraph
-from nitrate_cli.output.rounding import shortened, significant
 from nitrate_cli.ponds.hours import BestHours
+from nitrate_cli.rounding import significant
 
 
 def hours_columns(best: BestHours) -> Columns:

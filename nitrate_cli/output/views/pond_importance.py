@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from nitrate_cli.output.cells import shortened
 from nitrate_cli.output.result import Block, Columns, Grid, Paragraph
-from nitrate_cli.output.rounding import shortened
 from nitrate_cli.ponds.importance import AFFORDABLE, Importance
 from nitrate_cli.words import listed
 

@@ -2,12 +2,6 @@
 
 import numpy as np
 
-from nitrate_cli.analysis.alert import AtRisk, troubles
-from nitrate_cli.analysis.checks import calibrate
-from nitrate_cli.analysis.forecast import NO_CHANGES, forecast
-from nitrate_cli.analysis.plan import make_plan
-from nitrate_cli.analysis.present import Present
-from nitrate_cli.analysis.track import follow
 from nitrate_cli.model.parameters import Model
 from nitrate_cli.output.page import Chart, Section
 from nitrate_cli.output.plots import forecast_panels, track_panels
@@ -17,12 +11,18 @@ from nitrate_cli.output.views.answer import answer
 from nitrate_cli.output.views.calibration import findings
 from nitrate_cli.output.views.forecast import forecast_grid, next_test, vagueness
 from nitrate_cli.output.views.plan import next_steps, routines
+from nitrate_cli.tanks.alert import AtRisk, troubles
+from nitrate_cli.tanks.checks import calibrate
+from nitrate_cli.tanks.forecast import NO_CHANGES, forecast
+from nitrate_cli.tanks.plan import make_plan
+from nitrate_cli.tanks.standing import Standing
+from nitrate_cli.tanks.track import follow
 
 _ENTRIES_CHECKED = 500  # the checks are of the tank as it is now, and stay quick
 
 
 def tank_section(
-    present: Present, model: Model, days: int, risk: float, interval: float, seed: int
+    present: Standing, model: Model, days: int, risk: float, interval: float, seed: int
 ) -> Section:
     tank = present.tank
     ahead, plan = forecast(present, days, interval, NO_CHANGES), make_plan(present, risk, interval)

@@ -2,12 +2,13 @@
 
 import math
 
-from nitrate_cli.analysis.track import Track
 from nitrate_cli.inference.filter import Flag
 from nitrate_cli.inference.mixture import Estimate
+from nitrate_cli.output.cells import shortened
 from nitrate_cli.output.result import Block, Columns, Grid, Paragraph
-from nitrate_cli.output.rounding import decimals_for, estimate_and_range, rounded, shortened
+from nitrate_cli.rounding import decimals_for, estimate_and_range, rounded
 from nitrate_cli.tables.dates import iso_text
+from nitrate_cli.tanks.track import Track
 
 _SHORT_EVENTS = {"tank test": "test", "water change": "change", "stock change": "stock"}
 _MARKS = {Flag.NONE: "", Flag.SUSPECT: " ?", Flag.JUMP: " !"}

@@ -1,6 +1,6 @@
 import pytest
 
-from nitrate_cli.analysis.plan import in_steps
+from nitrate_cli.tanks.plan import in_steps
 
 
 @pytest.fixture

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from scipy.stats import multivariate_normal
 
-from nitrate_cli.analysis.calibration import fit_posterior
 from nitrate_cli.logbook.kits import METER
 from nitrate_cli.model.parameters import BASIC, Model
-from tests.analysis.broken_logs import CASES, SOUND, fires, ranges_hold
+from nitrate_cli.tanks.calibration import fit_posterior
 from tests.building import tank_of, weekly
+from tests.tanks.broken_logs import CASES, SOUND, fires, ranges_hold
 
 
 def test_the_posterior_and_its_evidence_match_a_dense_grid():

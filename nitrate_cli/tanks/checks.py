@@ -7,13 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import chdtrc, ndtr
 
-from nitrate_cli.analysis.calibration import Fitted, Posterior, fit_posterior, with_pinned
 from nitrate_cli.inference.filter import Step, run_filter
 from nitrate_cli.inference.particles import run_particles
-from nitrate_cli.logbook.entries import Change, Entry, Tank, Test
-from nitrate_cli.model import reading
+from nitrate_cli.logbook.entries import Entry, Tank
+from nitrate_cli.model import likelihood
+from nitrate_cli.model.actions import Change, Test
 from nitrate_cli.model.belief import NITRATE, Array
 from nitrate_cli.model.parameters import ADAPTIVE, BASIC, Bank, Model, Parameter
+from nitrate_cli.tanks.calibration import Fitted, Posterior, fit_posterior, with_pinned
 
 FEWEST_TESTS = 10
 SIGNIFICANCE = 0.01
@@ -127,11 +128,11 @@ class _Scored(NamedTuple):
         return cls(*np.array(rows)[1:].T)
 
 
-def _rank_bounds(step: Step, test: Test, bank: Bank) -> list[float]:
+def _rank_bounds(step: Step[Entry], test: Test, bank: Bank) -> list[float]:
     seen = step.before.mixture.as_seen(bank, test)
     return [
         (1 - step.wild_share) * float(seen.chance_below(edge))
-        + step.wild_share * reading.wild_chance_below(edge)
+        + step.wild_share * likelihood.wild_chance_below(edge)
         for edge in (test.low, test.high)
     ]
 

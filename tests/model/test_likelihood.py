@@ -7,8 +7,8 @@ from scipy.integrate import quad
 from scipy.stats import norm
 
 from nitrate_cli.logbook.kits import parse_kit
+from nitrate_cli.model.likelihood import fit, update, wild_chance
 from nitrate_cli.model.parameters import Model
-from nitrate_cli.model.reading import fit, update, wild_chance
 from tests.building import COV, MEAN, basic_bank, belief, plain, reading
 
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nitrate_cli.analysis.forecast import LOOK_AHEAD_DAYS, NO_CHANGES, days_ahead, first_day, risks
-from nitrate_cli.analysis.present import Present
 from nitrate_cli.inference.mixture import Marginal, Mixture
-from nitrate_cli.logbook.entries import Change, Dose
+from nitrate_cli.model.actions import Change, Dose
 from nitrate_cli.model.belief import NITRATE, RATE, TAP, Array
+from nitrate_cli.tanks.forecast import LOOK_AHEAD_DAYS, NO_CHANGES, days_ahead, first_day, risks
+from nitrate_cli.tanks.standing import Standing
 
 USUAL_ROUTINES = (3, 7, 14)
 LARGEST_STEP = 0.5  # more at once is a shock to fish
@@ -54,7 +54,7 @@ class Plan(NamedTuple):
     tap: tuple[float, float, float]
 
 
-def make_plan(present: Present, risk: float, interval: float, every: int | None = None) -> Plan:
+def make_plan(present: Standing, risk: float, interval: float, every: int | None = None) -> Plan:
     lasts, tap_share = every or 7, present.tank.settings.source
     path = list(days_ahead(present, LOOK_AHEAD_DAYS, NO_CHANGES))
     above, below = risks(present, path)
@@ -87,7 +87,7 @@ def _last_safe_day(chances: Array, risk: float) -> tuple[int, bool] | None:
 
 
 def _next_change(
-    present: Present, path: Sequence[Mixture], above: Array, risk: float, lasts: int
+    present: Standing, path: Sequence[Mixture], above: Array, risk: float, lasts: int
 ) -> NextChange | None:
     if (due := _last_safe_day(above, risk)) is None:
         return None
@@ -103,7 +103,7 @@ def _next_change(
 
 
 def _next_dose(
-    present: Present, path: Sequence[Mixture], below: Array, risk: float, lasts: int
+    present: Standing, path: Sequence[Mixture], below: Array, risk: float, lasts: int
 ) -> NextDose | None:
     if present.limit.low is None or (due := _last_safe_day(below, risk)) is None:
         return None
@@ -124,7 +124,7 @@ def _next_dose(
 
 
 def _routine(
-    present: Present, days: int, tap_share: float, risk: float, interval: float
+    present: Standing, days: int, tap_share: float, risk: float, interval: float
 ) -> Routine:
     (mean, _), weights = present.mixture
     cov = present.after(present.mixture, _SETTLING_DAYS).belief.cov
@@ -154,7 +154,7 @@ def _routine(
     return Routine(days, float(shares[enough[0]]), peak.estimate(interval).at(()))
 
 
-def _blend(present: Present, main: Routine, risk: float, interval: float) -> Blend | None:
+def _blend(present: Standing, main: Routine, risk: float, interval: float) -> Blend | None:
     """The least RO water that makes the routine work, in one step if that can be done."""
     if main.share is not None:
         return None

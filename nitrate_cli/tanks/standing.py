@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from nitrate_cli.inference.filter import WEEK, Step, run_filter
 from nitrate_cli.inference.mixture import Mixture
-from nitrate_cli.logbook.entries import Action, Tank
+from nitrate_cli.logbook.entries import Entry, Tank
 from nitrate_cli.logbook.events import Event
 from nitrate_cli.logbook.settings import Limit
+from nitrate_cli.model.actions import Action
 from nitrate_cli.model.dynamics import act, pass_time
 from nitrate_cli.model.parameters import Bank, Model
 
@@ -18,14 +19,14 @@ ASSUMED_LIMIT = Limit(40)
 _STEPS_KEPT = 200
 
 
-class Present(NamedTuple):
+class Standing(NamedTuple):
     tank: Tank
     bank: Bank  # for the days ahead, in which no water is changed unless we say so
     mixture: Mixture
     start: datetime
     today: date  # later than the start only where the logbook has gone quiet
-    recent: list[Step]
-    latest_test: Step
+    recent: list[Step[Entry]]
+    latest_test: Step[Entry]
 
     @property
     def day(self) -> date:
@@ -47,9 +48,9 @@ class Present(NamedTuple):
         return Mixture(belief, mixture.weights)
 
 
-def find_present(tank: Tank, model: Model, as_of: date | None = None) -> Present:
+def find_standing(tank: Tank, model: Model, as_of: date | None = None) -> Standing:
     bank = model.bank(tank.first_kit)
-    recent: deque[Step] = deque(maxlen=_STEPS_KEPT)
+    recent: deque[Step[Entry]] = deque(maxlen=_STEPS_KEPT)
     for step in run_filter(tank.entries, bank):
         recent.append(step)
         if step.entry.event is Event.TANK_TEST:
@@ -66,4 +67,4 @@ def find_present(tank: Tank, model: Model, as_of: date | None = None) -> Present
     belief, weights = recent[-1].after.mixture
     belief = pass_time(belief, bank, (start - last.when) / WEEK, tank.settings.source)
     ahead = replace(bank, unlogged=0 * bank.unlogged)
-    return Present(tank, ahead, Mixture(belief, weights), start, today, list(recent), latest_test)
+    return Standing(tank, ahead, Mixture(belief, weights), start, today, list(recent), latest_test)

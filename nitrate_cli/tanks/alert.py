@@ -3,11 +3,12 @@
 from datetime import date
 from typing import NamedTuple
 
-from nitrate_cli.analysis.forecast import Forecast, first_day
-from nitrate_cli.analysis.present import STALE_AFTER, Present
 from nitrate_cli.inference.filter import Flag
-from nitrate_cli.logbook.entries import Action, Change, Dose, Entry, Test, TopUp
+from nitrate_cli.logbook.entries import Entry
 from nitrate_cli.logbook.settings import Limit
+from nitrate_cli.model.actions import Action, Change, Dose, Test, TopUp
+from nitrate_cli.tanks.forecast import Forecast, first_day
+from nitrate_cli.tanks.standing import STALE_AFTER, Standing
 
 
 class AtRisk(NamedTuple):
@@ -29,7 +30,7 @@ class Untested(NamedTuple):
 Trouble = AtRisk | ReadOutside | Untested
 
 
-def troubles(present: Present, ahead: Forecast, risk: float) -> list[Trouble]:
+def troubles(present: Standing, ahead: Forecast, risk: float) -> list[Trouble]:
     found: list[Trouble] = []
     outside = ahead.p_above + ahead.p_below
     if not present.is_stale and (day := first_day(outside, risk)) is not None:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nitrate_cli.analysis.present import Present
 from nitrate_cli.inference.mixture import Estimate, Mixture, estimates, stack
-from nitrate_cli.logbook.entries import Change, Test
-from nitrate_cli.logbook.readings import Reading
+from nitrate_cli.model.actions import Change, Test
 from nitrate_cli.model.belief import NITRATE, RATE, Array
+from nitrate_cli.model.kit import Reading
+from nitrate_cli.tanks.standing import Standing
 
 LOOK_AHEAD_DAYS = 60  # how far to search for the day that a limit is passed
 Schedule = Mapping[date, Change]
@@ -42,14 +42,14 @@ class Risks(NamedTuple):
     below: Array
 
 
-def forecast(present: Present, days: int, interval: float, changes: Schedule) -> Forecast:
+def forecast(present: Standing, days: int, interval: float, changes: Schedule) -> Forecast:
     mixtures = list(days_ahead(present, days, changes))
     dates = [present.day + timedelta(day) for day in range(days + 1)]
     nitrate, rate = estimates(mixtures, (NITRATE, RATE), interval)
     return Forecast(dates, nitrate, rate, *risks(present, mixtures), changes)
 
 
-def days_ahead(present: Present, days: int, changes: Schedule) -> Iterator[Mixture]:
+def days_ahead(present: Standing, days: int, changes: Schedule) -> Iterator[Mixture]:
     """The state on the starting day and each day after, following that day's change."""
     mixture = present.mixture
     for day in range(days + 1):
@@ -57,7 +57,7 @@ def days_ahead(present: Present, days: int, changes: Schedule) -> Iterator[Mixtu
         yield mixture
 
 
-def risks(present: Present, mixtures: list[Mixture]) -> Risks:
+def risks(present: Standing, mixtures: list[Mixture]) -> Risks:
     nitrate = stack([mixture.marginal(NITRATE) for mixture in mixtures])
     high, low = present.limit
     below = nitrate.chance_below(low) if low else np.zeros(len(mixtures))
@@ -69,7 +69,7 @@ def first_day(chances: Array, level: float) -> int | None:
     return int(reached[0]) if reached.size else None
 
 
-def next_swatches(present: Present) -> list[tuple[str, float]]:
+def next_swatches(present: Standing) -> list[tuple[str, float]]:
     """The chance of each swatch in a sound test on the starting day, likeliest first."""
     kit = present.tank.settings.kit or present.tank.tests[-1][1].kit
     if not kit.labels:

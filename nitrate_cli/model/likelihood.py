@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import log_ndtr
 
-from nitrate_cli.logbook.entries import Test
+from nitrate_cli.model.actions import Test
 from nitrate_cli.model.belief import NITRATE, TAP, Array, Belief
 from nitrate_cli.model.parameters import Bank
 

@@ -5,8 +5,8 @@ from datetime import date, timedelta
 
 import numpy as np
 
-from nitrate_cli.analysis.checks import calibrate
 from nitrate_cli.model.parameters import BASIC, Model
+from nitrate_cli.tanks.checks import calibrate
 from tests.building import tank_of
 from tests.simulated import DEFAULT_CHART, Keeper, swatch
 

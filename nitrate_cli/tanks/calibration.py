@@ -9,8 +9,8 @@ from scipy.special import logsumexp, softmax
 
 from nitrate_cli.inference.filter import run_filter
 from nitrate_cli.logbook.entries import Entry
-from nitrate_cli.logbook.kits import Kit
 from nitrate_cli.model.belief import Array
+from nitrate_cli.model.kit import Kit
 from nitrate_cli.model.parameters import Model, Parameter, even_points, learnable
 
 _SETS = 1024

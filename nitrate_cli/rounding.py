@@ -2,8 +2,6 @@
 
 from datetime import date
 
-from rich.cells import cell_len, set_cell_size
-
 
 def decimals_for(width: float) -> int:
     """How many decimals an estimate deserves, given the width of its range."""
@@ -30,10 +28,6 @@ def chance(probability: float) -> str:
 
 def day_name(day: date, year: bool = False) -> str:
     return f"{day:%a} {day.day} {day:%b %Y}" if year else f"{day:%a} {day.day} {day:%b}"
-
-
-def shortened(text: str, width: int) -> str:
-    return text if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"
 
 
 def significant(value: object, digits: int = 3) -> str:

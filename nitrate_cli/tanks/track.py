@@ -9,11 +9,12 @@ import numpy as np
 from nitrate_cli.inference.filter import Flag, Step, run_filter
 from nitrate_cli.inference.mixture import Estimate, Marginal, estimates, least_of, stack
 from nitrate_cli.inference.smoother import smooth
-from nitrate_cli.logbook.entries import Entry, Tank, Test
+from nitrate_cli.logbook.entries import Entry, Tank
 from nitrate_cli.logbook.events import Event
+from nitrate_cli.model.actions import Test
 from nitrate_cli.model.belief import NITRATE, RATE, TAP, Array
+from nitrate_cli.model.likelihood import water_of
 from nitrate_cli.model.parameters import Model
-from nitrate_cli.model.reading import water_of
 
 _CHUNK = 256  # steps summarised at once: enough to amortise numpy, few enough to stay in cache
 
@@ -43,7 +44,7 @@ def follow(tank: Tank, model: Model, interval: float, smoothed: bool = False) ->
     return track._replace(flags=_in_hindsight(track))
 
 
-def track_of(steps: Iterable[Step], interval: float) -> Track:
+def track_of(steps: Iterable[Step[Entry]], interval: float) -> Track:
     parts = [_summarised(chunk, interval) for chunk in _chunks(iter(steps))]
     entries, flags, expected, probability, *states = zip(*parts, strict=True)
     return Track(
@@ -71,7 +72,7 @@ def predicted_readings(tank: Tank, model: Model, interval: float) -> Array:
     return np.hstack(bands)
 
 
-def _expected(steps: list[Step]) -> Array:
+def _expected(steps: list[Step[Entry]]) -> Array:
     """The estimate of the tested water just before each of these tests."""
     waters = [
         step.before.mixture.marginal(water_of(test))
@@ -81,12 +82,12 @@ def _expected(steps: list[Step]) -> Array:
     return np.asarray(stack(waters).quantile(0.5).clip(min=0))
 
 
-def _chunks(steps: Iterator[Step]) -> Iterator[list[Step]]:
+def _chunks(steps: Iterator[Step[Entry]]) -> Iterator[list[Step[Entry]]]:
     while chunk := list(islice(steps, _CHUNK)):
         yield chunk
 
 
-def _summarised(steps: list[Step], interval: float) -> Track:
+def _summarised(steps: list[Step[Entry]], interval: float) -> Track:
     expected, probability = np.full((2, len(steps)), np.nan)
     if tests := [at for at, step in enumerate(steps) if step.chance is not None]:
         expected[tests] = _expected(steps)

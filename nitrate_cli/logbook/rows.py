@@ -8,9 +8,10 @@ from nitrate_cli.errors import CellError, Problem, quoted
 from nitrate_cli.logbook.amounts import Amount, parse_amount, parse_size
 from nitrate_cli.logbook.columns import Columns, is_after_change, is_nitrogen
 from nitrate_cli.logbook.events import TESTS, Event, parse_event
-from nitrate_cli.logbook.kits import Kit, parse_kit
-from nitrate_cli.logbook.readings import Reading, parse_reading
+from nitrate_cli.logbook.kits import parse_kit
+from nitrate_cli.logbook.readings import parse_reading
 from nitrate_cli.logbook.settings import Limit, parse_limit, parse_source
+from nitrate_cli.model.kit import Kit, Reading
 from nitrate_cli.tables.cells import Row, is_blank, to_number
 from nitrate_cli.tables.timeline import DatedRow
 

@@ -1,1 +1,0 @@
-"""Forecasts, alerts, plans, calibration and checks."""

@@ -1,0 +1,1 @@
+"""The Python API. It owns the clock, the defaults, validation and reloading."""

@@ -1,0 +1,43 @@
+"""What a keeper measures in the water."""
+
+from enum import StrEnum
+
+
+class Parameter(StrEnum):
+    """Each is held in the unit that `unit` gives, whatever it was written in."""
+
+    NITRATE = "nitrate"
+    AMMONIA = "ammonia"  # the total, free and ionised
+    FREE_AMMONIA = "free ammonia"
+    NITRITE = "nitrite"
+    PH = "ph"
+    KH = "kh"
+    GH = "gh"
+    ALKALINITY = "alkalinity"
+    PHOSPHATE = "phosphate"
+    CALCIUM = "calcium"
+    MAGNESIUM = "magnesium"
+    SALINITY = "salinity"
+    TDS = "tds"
+    TEMPERATURE = "temperature"
+    OXYGEN = "oxygen"
+
+    @property
+    def label(self) -> str:
+        return _LABELS.get(self, self.value)
+
+    @property
+    def unit(self) -> str:
+        return _UNITS.get(self, "ppm")
+
+
+_LABELS = {Parameter.PH: "pH", Parameter.KH: "KH", Parameter.GH: "GH", Parameter.TDS: "TDS"}
+_UNITS = {
+    Parameter.PH: "",
+    Parameter.KH: "dKH",
+    Parameter.GH: "dGH",
+    Parameter.ALKALINITY: "dKH",
+    Parameter.SALINITY: "ppt",
+    Parameter.TEMPERATURE: "°C",
+    Parameter.OXYGEN: "mg/L",
+}

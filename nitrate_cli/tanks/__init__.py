@@ -1,0 +1,1 @@
+"""A tank's track, forecast, plan, checks and status, as typed values."""
