@@ -74,3 +74,9 @@ def shared():
     if not folder.is_dir():
         pytest.skip("../shared is absent")
     return folder
+
+
+@pytest.fixture
+def cases():
+    """Small made-up files, each of which stands for a kind of fault."""
+    return ROOT / "tests" / "cases"
