@@ -85,13 +85,13 @@ def add(
 
 def _event_and_value(words: list[str]) -> tuple["Event", str]:
     """Unquoted, `water change 9 cm` arrives as four words."""
-    from nitrate_cli.logbook.events import event_named, parse_event
+    from nitrate_cli.logbook.events import Event, event_named, parse_event
     from nitrate_cli.logbook.rows import parse_value
     from nitrate_cli.tables.cells import tidy
 
     length = 2 if len(words) > 1 and words[1].isalpha() and event_named(" ".join(words[:2])) else 1
     event, value = parse_event(" ".join(words[:length])), tidy(" ".join(words[length:]))
-    if event is None:
+    if not isinstance(event, Event):
         raise CellError(
             f"the event {quoted(words[0])} is not known.", f"Use {listed(_EVENTS, 'or')}."
         )

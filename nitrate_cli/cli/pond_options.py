@@ -63,7 +63,7 @@ class BoundChoices(NamedTuple):
     def of(self, ponds: "list[Pond]") -> "list[Bound]":
         from nitrate_cli.ponds.alert import Bound
         from nitrate_cli.ponds.pond import variable_named
-        from nitrate_cli.tables.cells import to_number
+        from nitrate_cli.tables.numbers import to_number
 
         bounds = []
         for option, texts in (("--min", self.least), ("--max", self.most)):

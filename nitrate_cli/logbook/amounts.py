@@ -5,10 +5,11 @@ from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
 
-from nitrate_cli.errors import CellError, quoted
+from nitrate_cli.errors import CellError, Code, quoted
 from nitrate_cli.logbook.events import Event
 from nitrate_cli.logbook.readings import ABOUT, TO
-from nitrate_cli.tables.cells import NUMBER, words_of
+from nitrate_cli.tables.cells import words_of
+from nitrate_cli.tables.numbers import NUMBER, read_number
 
 
 class Measure(Enum):
@@ -51,7 +52,6 @@ _AMOUNT = re.compile(
     rf"{ABOUT}(?P<first>{NUMBER})(?:{TO}(?P<second>{NUMBER}))?\s*(?P<unit>[^\d]{{0,20}})"
 )
 _FRACTION = re.compile(r"([1-9])[/⁄]([2-9]|10)")
-_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d00")
 
 
 class Amount(NamedTuple):
@@ -93,12 +93,14 @@ def parse_amount(text: str, event: Event, header: str = "") -> Amount | None:
         raise CellError(
             f"the {event} {quoted(text)} has no unit.",
             'Write 1%, 1 L or 1 cm; "100 pct" for all of the water; or yes, for the usual size.',
+            Code.NO_UNIT,
         )
     if known is None:
         in_header = f', or put the unit in the header: "{header} (L)"' if header else ""
         raise CellError(
             f"the {event} {quoted(text)} has no unit.",
             f"Write {text}%, {text} L or {text} cm{in_header}.",
+            Code.NO_UNIT,
         )
     return _at_most_all(Amount(number, known), text, event)
 
@@ -114,6 +116,7 @@ def parse_size(text: str, event: Event) -> Amount:
         raise CellError(
             f"the {event} {quoted(text)} is not a {measure.value} above zero with its unit.",
             f"Write it as in {examples}.",
+            Code.NO_UNIT if unit is None else Code.OUT_OF_RANGE,
         )
     return Amount(number, unit)
 
@@ -124,12 +127,7 @@ def _number_and_unit(text: str, event: Event, examples: str) -> tuple[float, Uni
     if match is None or (spelling and spelling not in _UNITS):
         fault = "is negative" if re.match(r"-\s?\d", text) else "cannot be read"
         raise CellError(f"the {event} {quoted(text)} {fault}.", f"Write it as in {examples}.")
-    if _THOUSANDS.fullmatch(match["first"]):
-        raise CellError(
-            f"the {event} {quoted(text)} could have decimals or thousands.",
-            "Write it as in 1200 or 1.2.",
-        )
-    ends = [float(end.replace(",", ".")) for end in (match["first"], match["second"]) if end]
+    ends = [read_number(end, often_large=True) for end in match.group("first", "second") if end]
     return sum(ends) / len(ends), _UNITS.get(spelling)
 
 
@@ -138,5 +136,6 @@ def _at_most_all(amount: Amount, text: str, event: Event) -> Amount:
         raise CellError(
             f"the {event} {quoted(text)} is over 100%.",
             "Write the share of the tank's water, with a row for each of several changes.",
+            Code.OUT_OF_RANGE,
         )
     return amount

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from nitrate_cli.errors import quoted
 from nitrate_cli.logbook.amounts import Measure, unit_in
-from nitrate_cli.logbook.events import CHANGE_NAMES, TOP_UP_NAMES, Event, resembles
+from nitrate_cli.logbook.events import CHANGE_NAMES, TOP_UP_NAMES, Event, may_measure, resembles
+from nitrate_cli.logbook.parameters import Parameter
+from nitrate_cli.logbook.quantities import Quantity, parameter_of
 from nitrate_cli.tables.cells import words_of
 from nitrate_cli.tables.headers import bare_name, names_note, names_tank
 from nitrate_cli.tables.table import Table
@@ -25,8 +27,8 @@ _VALUE = ("value", "amount", "reading", "result", "wert", "valor", "valeur", "wa
 _UNIT = ("unit", "units", "einheit", "unidad", "unite", "eenheid")
 _KIT = ("kit", "test kit", "testkit", "nitrate kit", "no3 kit")
 _NITRATE = ("nitrat", "nitraat", "no3", "n03")
-_NITRITE = ("nitrit", "nitriet", "no2", "n02")
-_AMMONIA = ("ammoni", "amoni", "nh3", "nh4")
+_WHILE_CYCLING = (Parameter.AMMONIA, Parameter.FREE_AMMONIA, Parameter.NITRITE, Parameter.PH)
+_PONDS = ("pond", "teich", "estanque", "bassin", "etang", "vijver", "cage", "raceway", "jaula")
 _TAP = ("tap", "source", "leitung", "grifo", "robinet", "kraan", "leiding")
 _TAP_WATER = ("tap", "tap water", "tapwater", "leitungswasser", "grifo", "kraanwater", "robinet")
 _DOSE = ("dose", "dosing", "dosis", "added")
@@ -48,12 +50,11 @@ class Columns(NamedTuple):
     tank: int | None
     kit: int | None
     notes: list[int]
-    nitrite: list[int]
-    ammonia: list[int]
+    measured: dict[int, Quantity]  # the columns of other parameters
 
     @property
     def with_content(self) -> list[int | None]:
-        return [self.event, self.value, *self.events.values()]
+        return [self.event, self.value, *self.events.values(), *self.measured]
 
 
 def find_columns(table: Table) -> Columns:
@@ -64,7 +65,7 @@ def find_columns(table: Table) -> Columns:
     if event_columns and value_columns and "nitrate" not in table.options.columns:
         event, value = table.only("event", event_columns), table.only("value", value_columns)
         unit = table.column("unit", _named(_UNIT))
-        return Columns(event, value, unit, {}, tank, kit, notes, [], [])
+        return Columns(event, value, unit, {}, tank, kit, notes, {})
 
     finders: dict[Event, Callable[[str], bool]] = {
         Event.TANK_TEST: lambda h: _names_nitrate(h) and not _has(h, (*_TAP, *_DOSE)),
@@ -77,16 +78,52 @@ def find_columns(table: Table) -> Columns:
     }
     found = {event: table.column(WIDE_ROLES[event], fits) for event, fits in finders.items()}
     events = {event: column for event, column in found.items() if column is not None}
-    if Event.TANK_TEST not in events:
+    measured = _measured_columns(table, {tank, kit, *notes, *events.values()})
+    if Event.TANK_TEST not in events and not _of_a_new_tank(table, measured):
         raise table.missing("value" if event_columns else "event" if value_columns else "nitrate")
     for column in events.values():
         if not _FOREIGN_UNITS.isdisjoint(words_of(header := table.header.cell(column))):
             raise table.error(
                 f"the column {quoted(header)} is not in ppm.", "Convert it to ppm (mg/L) of NO3."
             )
-    nitrite = table.candidates("nitrite", lambda h: _has(h, _NITRITE) and not _has(h, _TAP))
-    ammonia = table.candidates("ammonia", lambda h: _has(h, _AMMONIA) and not _has(h, _TAP))
-    return Columns(None, None, None, events, tank, kit, notes + event_columns, nitrite, ammonia)
+    return Columns(None, None, None, events, tank, kit, notes + event_columns, measured)
+
+
+def _measured_columns(table: Table, taken: set[int | None]) -> dict[int, Quantity]:
+    chosen = table.options.columns
+    found = {
+        column: quantity
+        for column in table.candidates("", bool)
+        if column not in taken and (quantity := parameter_of(table.header.cell(column)))
+        if quantity.parameter is not Parameter.NITRATE and quantity.parameter not in chosen
+    }
+    for parameter in set(Parameter).intersection(chosen) - {Parameter.NITRATE}:
+        for column in table.candidates(parameter, bool):
+            header = table.header.cell(column)
+            stated = parameter_of(header) or Quantity(parameter, as_element=is_nitrogen(header))
+            found[column] = stated._replace(parameter=Parameter(parameter), maybe_free=False)
+    if any(
+        each.parameter is Parameter.AMMONIA and _is_total(table, at) for at, each in found.items()
+    ):
+        found |= {  # NH3 beside the total is its free part
+            column: quantity._replace(parameter=Parameter.FREE_AMMONIA)
+            for column, quantity in found.items()
+            if quantity.maybe_free
+        }
+    return dict(sorted(found.items()))
+
+
+def _is_total(table: Table, column: int) -> bool:
+    return _has(table.header.cell(column), ("nh4", "ammonium", "total", "tan"))
+
+
+def _of_a_new_tank(table: Table, measured: dict[int, Quantity]) -> bool:
+    """Nitrate may be yet to come. A header that may be a misspelt one is asked about instead."""
+    others = [name for at, name in enumerate(table.header.cells) if at not in measured]
+    return any(each.parameter in _WHILE_CYCLING for each in measured.values()) and (
+        "nitrate" in table.options.columns
+        or not any(may_measure(name) is Parameter.NITRATE for name in others)
+    )
 
 
 def marks_a_logbook(header: str) -> bool:
@@ -94,12 +131,18 @@ def marks_a_logbook(header: str) -> bool:
 
 
 def looks_like_logbook(table: Table) -> bool:
-    """It has events or a nitrate column. Nitrate measured several times a day is a pond's."""
+    """It has events, nitrate, or a new tank's tests. Several rows a day are a pond's."""
     if table.candidates("event", _named(_EVENT)) and table.candidates("value", _named(_VALUE)):
         return True
-    nitrate = table.candidates("nitrate", _names_nitrate)
-    if not nitrate:
-        return False
+    if not table.candidates("nitrate", _names_nitrate):
+        headers = table.header.cells
+        measured = {each.parameter for each in map(parameter_of, headers) if each}
+        if (
+            measured.isdisjoint([Parameter.AMMONIA, Parameter.NITRITE])
+            or any(may_measure(header) is Parameter.OXYGEN for header in headers)
+            or any(names_tank(header) and _has(header, _PONDS) for header in headers)
+        ):
+            return False
     rows, tank = (
         read_timeline(table, range(len(table.header.cells))).rows,
         table.column("tank", names_tank),

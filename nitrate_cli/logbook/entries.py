@@ -4,13 +4,17 @@ from collections.abc import Sequence
 from datetime import date, datetime
 from typing import NamedTuple
 
-from nitrate_cli.errors import Problem
+from nitrate_cli.errors import CellError, Code, Problem, quoted
+from nitrate_cli.logbook.doses import DoseUnit, parse_dose, weigh
 from nitrate_cli.logbook.events import Event
 from nitrate_cli.logbook.habits import Habit
 from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.logbook.settings import Settings
 from nitrate_cli.model.actions import Action, Change, Test
 from nitrate_cli.model.kit import Kit
+from nitrate_cli.tables.numbers import is_number
+
+__all__ = ["Contents", "DoseUnit", "Entry", "Measurement", "Note", "Tank", "usual_share"]
 
 
 def usual_share(earlier: list[float], event: Event) -> float:
@@ -30,6 +34,7 @@ class Entry(NamedTuple):
     timed: bool = False
     line: int = 0
     habitual: bool = False  # an occurrence of a habit, which nobody logged
+    source: str | None = None  # the settings file, where the line is one of its
 
 
 class Measurement(NamedTuple):
@@ -44,23 +49,22 @@ class Measurement(NamedTuple):
     bound: int = 0  # +1 for "over this", and −1 for "under this"
 
 
-class DoseUnit(NamedTuple):
-    """What the keeper measures doses in."""
-
-    ppm: float = 1  # that one of them adds to this tank
-    name: str = "ppm"  # or "ml", or "g KNO3"
+class Note(NamedTuple):
+    when: datetime
+    text: str
+    line: int = 0
 
 
 class Tank(NamedTuple):
     name: str | None  # None where the logbook has no tank column
     entries: list[Entry]
     settings: Settings  # as they last stood
-    cycling: str | None = None  # raised nitrite or ammonia at the latest test
     measurements: Sequence[Measurement] = ()  # oldest first
     habits: Sequence[Habit] = ()  # those still in force
     dose_unit: DoseUnit = DoseUnit()  # that of the latest dose, or else of the fertiliser
     closed: date | None = None  # unless a reading has come since
     problems: Sequence[Problem] = ()  # unread rows that may be this tank's
+    notes: Sequence[Note] = ()
 
     @property
     def tests(self) -> list[tuple[Entry, Test]]:
@@ -77,13 +81,26 @@ class Tank(NamedTuple):
 
     @property
     def usual_change(self) -> Change:
-        changes = [entry.action for entry in self.entries if isinstance(entry.action, Change)]
+        changes = [
+            e.action for e in self.entries if isinstance(e.action, Change) and not e.habitual
+        ]
         shares = sorted(change.share for change in changes if change.share and not change.guessed)
         return Change(usual_share(shares, Event.WATER_CHANGE), guessed=True)
 
     @property
     def last_day(self) -> date:
         return self.entries[-1].when.date()
+
+    def dose_ppm(self, text: str) -> float:
+        """What a dose such as "5 ml" would add. Raises CellError."""
+        dose = parse_dose(text)
+        if dose and is_number(text) and self.dose_unit != DoseUnit():
+            raise CellError(
+                f"the dose {quoted(text)} has no unit.",
+                f'Write "{text} {self.dose_unit.name}" or "{text} ppm".',
+                Code.NO_UNIT,
+            )
+        return weigh(dose, self.settings.fertiliser, self.settings.volume)[0]
 
 
 class Contents(NamedTuple):

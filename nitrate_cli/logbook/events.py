@@ -3,7 +3,9 @@
 from enum import StrEnum
 from functools import lru_cache
 
-from nitrate_cli.errors import CellError, quoted
+from nitrate_cli.errors import CellError, Code, quoted
+from nitrate_cli.logbook.parameters import Parameter
+from nitrate_cli.logbook.quantities import parameter_named, parameters_mentioned
 from nitrate_cli.tables.cells import words_of
 
 
@@ -19,17 +21,36 @@ class Event(StrEnum):
     WATER_HEIGHT = "water height"
     VOLUME = "volume"
     LIMIT = "limit"
+    FERTILISER = "fertiliser"
+    LARGEST_CHANGE = "largest change"
+    CHANGE_DAY = "change day"
+    CLOSED = "closed"
+    NOTE = "note"
 
+
+Topic = Event | Parameter  # what a row records; nitrate is always an Event
 
 TESTS = (Event.TANK_TEST, Event.TAP_TEST)
 REFILLS = (Event.WATER_CHANGE, Event.TOP_UP)
-SETTINGS = {  # and the events that each one governs
+HABITS = (*REFILLS, Event.DOSE)  # in the order in which they happen on one day
+SETTINGS: dict[Topic, tuple[Event, ...]] = {  # and the events that each one governs
     Event.KIT: TESTS,
     Event.SOURCE: REFILLS,
     Event.WATER_HEIGHT: REFILLS,
-    Event.VOLUME: REFILLS,
+    Event.VOLUME: HABITS,
     Event.LIMIT: (),
+    Event.FERTILISER: (Event.DOSE,),
+    Event.LARGEST_CHANGE: (),
+    Event.CHANGE_DAY: (),
 }
+# Keepers also use these words freely, as in "fertiliser, two pumps", so they never stop a command.
+EVERYDAY_WORDS = (
+    Event.FERTILISER,
+    Event.LARGEST_CHANGE,
+    Event.CHANGE_DAY,
+    Event.CLOSED,
+    Event.NOTE,
+)
 
 NITRATE_NAMES = ("nitrate", "nitrates", "no3", "nitrat", "nitrato", "nitratos", "nitraat")
 CHANGE_NAMES = (
@@ -49,6 +70,9 @@ _OTHER_NAMES = {
     Event.KIT: ("test kit",),
     Event.WATER_HEIGHT: ("height",),
     Event.VOLUME: ("tank volume", "water volume"),
+    Event.FERTILISER: ("fertilizer",),
+    Event.LARGEST_CHANGE: ("largest water change", "max change"),
+    Event.NOTE: ("notes", "comment"),
 }
 _NAMES = {name: event for event in Event for name in (event.value, *_OTHER_NAMES.get(event, ()))}
 _BY_LETTERS = {name.replace(" ", ""): event for name, event in _NAMES.items()}
@@ -56,26 +80,54 @@ _BY_LETTERS = {name.replace(" ", ""): event for name, event in _NAMES.items()}
 _LOOK_ALIKES = frozenset(
     ["nitrite", "nitrites", "nitrit", "nitrito", "nitritos", "no2", "nh3", "sock", "hose", "task"]
 )
+_SPELT_OUT = {
+    "nitrate": Parameter.NITRATE, "nitrite": Parameter.NITRITE, "ammonia": Parameter.AMMONIA,
+    "ammonium": Parameter.AMMONIA, "oxygen": Parameter.OXYGEN,
+}  # fmt: skip
 
 
-def event_named(text: str) -> Event | None:
-    return _BY_LETTERS.get("".join(words_of(text)))
+def event_named(text: str) -> Topic | None:
+    if event := _BY_LETTERS.get("".join(words_of(text))):
+        return event
+    quantity = parameter_named(text)
+    if quantity and quantity.parameter is Parameter.NITRATE:
+        return Event.TANK_TEST if quantity.unit in ("", "ppm") else None
+    return quantity.parameter if quantity else None
 
 
 @lru_cache(maxsize=1024)
-def parse_event(text: str) -> Event | None:
+def parse_event(text: str) -> Topic | None:
     """The event, or None for one that is not ours. A near miss is an error: it would be lost."""
-    if event := event_named(text):
-        return event
+    if topic := event_named(text):
+        return topic
     words = words_of(text)
     if _LOOK_ALIKES.isdisjoint(words):
         for name, event in _NAMES.items():
-            if resembles(words, name.split()):
-                raise CellError(
-                    f"the event {quoted(text)} is not known.",
-                    f'Write "{event}", or a name less like it if you mean something else.',
-                )
+            if event not in EVERYDAY_WORDS and resembles(words, name.split()):
+                raise unknown_event(text, event)
     return None
+
+
+def unknown_event(text: str, likely: Topic) -> CellError:
+    return CellError(
+        f"the event {quoted(text)} is not known.",
+        f'Write "{likely}", or a name less like it if you mean something else.',
+        Code.UNKNOWN,
+        "event",
+    )
+
+
+@lru_cache(maxsize=1024)
+def may_measure(text: str) -> Parameter | None:
+    """Nitrate or a deadly parameter, where an unknown name comes near it."""
+    mended = [
+        next((name for name in _SPELT_OUT if _one_slip_apart(word, name)), word)
+        if event_named(word) is None
+        else word
+        for word in words_of(text[:200])
+    ]
+    mentioned = parameters_mentioned(" ".join(mended))
+    return next((each for each in _SPELT_OUT.values() if each in mentioned), None)
 
 
 def resembles(words: tuple[str, ...], name: list[str]) -> bool:

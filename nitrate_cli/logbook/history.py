@@ -2,105 +2,216 @@
 
 from bisect import insort
 from collections.abc import Iterator, Mapping
-from datetime import datetime
+from datetime import date, datetime, time
 from functools import lru_cache
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from nitrate_cli.errors import CellError, Problem
+from nitrate_cli.errors import CellError
 from nitrate_cli.logbook.amounts import Amount
-from nitrate_cli.logbook.entries import Entry, usual_share
-from nitrate_cli.logbook.events import REFILLS, SETTINGS, Event
+from nitrate_cli.logbook.doses import DoseUnit, Portion, unit_of, weigh
+from nitrate_cli.logbook.entries import Entry, Measurement, Note, Tank, usual_share
+from nitrate_cli.logbook.events import HABITS, REFILLS, SETTINGS, Event, Topic
+from nitrate_cli.logbook.habits import Habit, Routine
 from nitrate_cli.logbook.kits import guess_kit
-from nitrate_cli.logbook.rows import Record, Value
+from nitrate_cli.logbook.measurements import Measured
+from nitrate_cli.logbook.parameters import Parameter
+from nitrate_cli.logbook.rows import Fault, Record, Weight
 from nitrate_cli.logbook.settings import Settings
+from nitrate_cli.logbook.values import Value
 from nitrate_cli.model.actions import Action, Change, Dose, StockChange, Test, TopUp
 from nitrate_cli.model.kit import Kit, Reading
 
 _test_of = lru_cache(maxsize=4096)(Test.of)
+_COVER_EARLIER_ROWS = (Event.WATER_HEIGHT, Event.VOLUME, Event.FERTILISER)
 
 
 class History(NamedTuple):
-    entries: list[Entry]
-    settings: Settings
+    tank: Tank  # as yet with no name and no problems
     guessed_kit: Kit | None
-    problems: list[Problem]
+    faults: list[Fault]
 
 
-def read_history(records: list[Record], overrides: Mapping[Event, Value], end: datetime) -> History:
-    """Entries from `end` on are checked, then left out."""
-    governed = list(_with_settings(records, overrides))
-    unstated = [
-        record.value
-        for record, settings in governed
-        if isinstance(record.value, Reading) and record.dated.when < end
-        if not (record.kit or settings.kit)
-    ]
-    guessed = guess_kit(unstated)
-    entries, problems, clock = [], [], datetime.min
-    last_settings = _changed(Settings(), overrides)
-    shares: dict[Event, list[float]] = {event: [] for event in REFILLS}
-    for record, settings in governed:
-        when, timed, row = record.dated
-        if when < end:
-            last_settings = settings
-        if record.event in SETTINGS:
-            continue
-        own_kit = None if Event.KIT in overrides else record.kit
-        try:
-            action, text = _action(record, settings, own_kit or settings.kit or guessed, shares)
-        except CellError as error:
-            problems.append(error.at(row.line))
-            continue
-        clock = max(clock, when)  # a row without a time follows the timed one above it
-        if when < end:
-            entries.append(
-                Entry(clock, record.event, action, settings.source, text, timed, row.line)
+def read_history(
+    records: list[Record], overrides: Mapping[Event, Value], as_of: date | None, today: date
+) -> History:
+    """Records after `as_of` are checked, then left out. Habits run to that day, or to today."""
+    days = [(day, list(group)) for day, group in groupby(records, _day_of)]
+    end = as_of or date.max
+    first = {r.event: r.value for r in reversed(records) if r.event in _COVER_EARLIER_ROWS}
+    walk = _Walk(overrides, as_of or today)
+    for event in _COVER_EARLIER_ROWS:
+        if event in first:
+            walk.state(event, first[event], today)
+    walk.state_overrides()
+
+    unstated = [] if Event.KIT in overrides else list(_with_no_kit(days, end))
+    walk.guessed_kit = guess_kit(unstated)
+    for day, group in days:
+        if day <= end:
+            walk.live(day, group)
+    tank = walk.tank()
+    for day, group in days:
+        if day > end:
+            walk.live(day, group)
+    return History(tank, walk.guessed_kit if unstated else None, walk.faults)
+
+
+class _Walk:
+    """Goes through the days, keeping what is in force."""
+
+    def __init__(self, overrides: Mapping[Event, Value], last_day: date) -> None:
+        self.overrides, self.last_day = overrides, last_day
+        self.settings, self.stated = Settings(), set[Topic]()
+        self.guessed_kit = guess_kit([])
+        self.entries: list[Entry] = []
+        self.measurements: list[Measurement] = []
+        self.notes: list[Note] = []
+        self.faults: list[Fault] = []
+        self.shares: dict[Event, list[float]] = {event: [] for event in REFILLS}
+        self.habits: dict[Event, tuple[Habit, Record]] = {}
+        self.habits_kept_to = 0  # the ordinal of a day
+        self.dose_unit: DoseUnit | None = None
+        self.closed: Record | None = None
+        self.clock = datetime.min
+
+    def state(self, event: Event, value: Value, day: date) -> None:
+        self.settings = self.settings.stating(event, value, day)
+
+    def state_overrides(self) -> None:
+        for event, value in self.overrides.items():
+            self.state(event, value, self.last_day)
+
+    def live(self, day: date, records: list[Record]) -> None:
+        self._keep_habits(day.toordinal() - 1)
+        for record in _settings_first(records, self.stated):
+            try:
+                self._take(record)
+            except CellError as error:
+                self._fault(record, error)
+
+    def tank(self) -> Tank:
+        self._keep_habits(self.last_day.toordinal())
+        settings, unit = self.settings, self.dose_unit
+        if unit is None and settings.fertiliser and settings.volume:
+            unit = unit_of(settings.fertiliser, settings.volume)
+        return Tank(
+            None,
+            list(self.entries),
+            settings,
+            list(self.measurements),
+            [self.habits[event][0] for event in HABITS if event in self.habits],
+            unit or DoseUnit(),
+            _day_of(self.closed) if self.closed else None,
+            notes=list(self.notes),
+        )
+
+    def _take(self, record: Record) -> None:
+        (when, timed, row), event, value, own_kit, source = record
+        if self.closed and (event is Event.TANK_TEST or isinstance(event, Parameter)):
+            self.closed = None
+        if isinstance(event, Parameter):
+            assert isinstance(value, Measured)
+            self.measurements.append(
+                Measurement(when, event, value.value, value.text, timed, row.line, value.bound)
             )
-    return History(entries, last_settings, guessed if unstated else None, problems)
+        elif event in SETTINGS:
+            self._settle(record, event)
+        elif event is Event.NOTE:
+            self.notes.append(Note(when, str(value), row.line))
+        elif event is Event.CLOSED:
+            self.closed, self.habits = record, {}
+        elif isinstance(value, Routine):
+            self._declare(record, event, value)
+        else:
+            action, text = self._action(event, value, own_kit)
+            if isinstance(action, Change | TopUp) and action.share and not action.guessed:
+                insort(self.shares[event], action.share)
+            self.clock = max(self.clock, when)  # a row with no time follows the timed one above
+            tap_share = self.settings.source
+            self.entries.append(
+                Entry(self.clock, event, action, tap_share, text, timed, row.line, False, source)
+            )
+
+    def _settle(self, record: Record, event: Event) -> None:
+        self.stated.add(event)
+        self.state(event, record.value, _day_of(record))
+        self.state_overrides()
+        if event in _COVER_EARLIER_ROWS:  # which change what a habit's amount comes to
+            if self.dose_unit != DoseUnit() and event is Event.FERTILISER:
+                self.dose_unit = None
+            for habit, declared in list(self.habits.values()):
+                assert isinstance(declared.value, Routine)
+                try:
+                    self._declare(declared, habit.event, declared.value)
+                except CellError as error:
+                    self._fault(declared, error)
+
+    def _declare(self, record: Record, event: Event, routine: Routine) -> None:
+        since = _day_of(record)
+        if since > self.last_day and event in self.habits:
+            return  # the present one still holds
+        self.habits.pop(event, None)
+        if routine.rhythm and routine.amount != 0:
+            action, text = self._action(event, routine.amount, None)
+            assert isinstance(action, Change | TopUp | Dose)
+            self.habits[event] = Habit(event, action, text, routine.rhythm, since), record
+
+    def _keep_habits(self, until: int) -> None:
+        """Each occurrence comes last on its day."""
+        until = min(until, self.last_day.toordinal())
+        if self.habits:
+            in_order = [self.habits[event] for event in HABITS if event in self.habits]
+            for day in map(date.fromordinal, range(self.habits_kept_to + 1, until + 1)):
+                self.clock = max(self.clock, datetime.combine(day, time.min))
+                self.entries += [
+                    Entry(
+                        self.clock, habit.event, habit.action, self.settings.source, habit.amount,
+                        line=record.dated.row.line, habitual=True, source=record.source,
+                    )
+                    for habit, record in in_order
+                    if habit.falls_on(day)
+                ]  # fmt: skip
+        self.habits_kept_to = max(self.habits_kept_to, until)
+
+    def _action(self, event: Event, value: Value, own_kit: Kit | None) -> tuple[Action, str]:
+        settings = self.settings
+        if isinstance(value, Reading):
+            own_kit = None if Event.KIT in self.overrides else own_kit
+            kit = own_kit or settings.kit or self.guessed_kit
+            return _test_of(value, kit, event is Event.TAP_TEST), str(value)
+        if isinstance(value, float | Portion):
+            ppm, self.dose_unit = weigh(value, settings.fertiliser, settings.volume)
+            return Dose(ppm), str(value) if isinstance(value, Portion) else f"{value:g} ppm"
+        if isinstance(value, str):
+            return StockChange(), value
+        refill = Change if event is Event.WATER_CHANGE else TopUp
+        if isinstance(value, Amount):
+            return refill(settings.share_of(value, event)), str(value)
+        return refill(usual_share(self.shares[event], event), guessed=True), "usual"
+
+    def _fault(self, record: Record, error: CellError) -> None:
+        problem = error.at(record.dated.row.line, "value")._replace(source=record.source)
+        self.faults.append(Fault(problem, Weight.of(record.event), ""))
 
 
-def _action(
-    record: Record, settings: Settings, kit: Kit, shares: dict[Event, list[float]]
-) -> tuple[Action, str]:
-    event, value = record.event, record.value
-    if isinstance(value, Reading):
-        return _test_of(value, kit, event is Event.TAP_TEST), str(value)
-    if isinstance(value, float):
-        return Dose(value), f"{value:g} ppm"
-    if isinstance(value, str):
-        return StockChange(), value
-    refill, earlier = Change if event is Event.WATER_CHANGE else TopUp, shares[event]
-    if isinstance(value, Amount):
-        if share := settings.share_of(value, event):
-            insort(earlier, share)
-        return refill(share), str(value)
-    return refill(usual_share(earlier, event), guessed=True), "usual"
+def _day_of(record: Record) -> date:
+    return record.dated.when.date()
 
 
-def _with_settings(
-    records: list[Record], overrides: Mapping[Event, Value]
-) -> Iterator[tuple[Record, Settings]]:
-    first_sizes: dict[Event, Value] = {
-        record.event: record.value
-        for record in reversed(records)
-        if record.event in (Event.WATER_HEIGHT, Event.VOLUME)
-    }
-    settings = _changed(Settings(), {**first_sizes, **overrides})
-    stated: set[Event] = set()
-    for _, day in groupby(records, key=lambda record: record.dated.when.toordinal()):
-        for record in _settings_first(list(day), stated):
-            if record.event in SETTINGS and record.event not in overrides:
-                settings = _changed(settings, {record.event: record.value})
-            stated.add(record.event)
-            yield record, settings
+def _with_no_kit(days: list[tuple[date, list[Record]]], end: date) -> Iterator[Reading]:
+    """The first kit covers its whole date, so these are the readings before that."""
+    for day, records in days:
+        if day > end or any(record.event is Event.KIT for record in records):
+            return
+        yield from (r.value for r in records if isinstance(r.value, Reading) and not r.kit)
 
 
-def _settings_first(day: list[Record], stated: set[Event]) -> list[Record]:
+def _settings_first(day: list[Record], stated: set[Topic]) -> list[Record]:
     """A setting covers its whole date, unless it replaces one between rows that it governs."""
-    if all(record.event not in SETTINGS for record in day):
-        return day
     events = [record.event for record in day]
+    if SETTINGS.keys().isdisjoint(events):
+        return day
     last = {event: at for at, event in enumerate(events)}
     early = [
         events.index(event)
@@ -110,7 +221,3 @@ def _settings_first(day: list[Record], stated: set[Event]) -> list[Record]:
         or all(last.get(other, -1) < events.index(event) for other in governed)
     ]
     return [day[at] for at in early] + [record for at, record in enumerate(day) if at not in early]
-
-
-def _changed(settings: Settings, values: Mapping[Event, Any]) -> Settings:
-    return settings._replace(**{event.name.lower(): value for event, value in values.items()})

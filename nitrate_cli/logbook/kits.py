@@ -9,7 +9,8 @@ from itertools import pairwise
 from nitrate_cli.errors import CellError, quoted
 from nitrate_cli.logbook.readings import MOST_PPM
 from nitrate_cli.model.kit import Kit, Reading
-from nitrate_cli.tables.cells import to_number, words_of
+from nitrate_cli.tables.cells import words_of
+from nitrate_cli.tables.numbers import to_number
 from nitrate_cli.words import listed
 
 METER = Kit("meter", description="Any meter or photometer")

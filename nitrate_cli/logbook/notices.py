@@ -2,19 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
-from nitrate_cli.errors import CellError, quoted
+from nitrate_cli.errors import Problem, quoted
 from nitrate_cli.logbook.columns import Columns, might_matter
+from nitrate_cli.logbook.entries import Tank
 from nitrate_cli.logbook.events import CHANGE_NAMES, Event
-from nitrate_cli.logbook.readings import parse_reading
+from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.logbook.rows import Records
 from nitrate_cli.model.kit import Kit
 from nitrate_cli.tables.cells import Row, words_of
 from nitrate_cli.tables.table import Table
 from nitrate_cli.words import counted, listed
 
-RAISED_PPM = 0.2  # just under the first swatch of common nitrite and ammonia charts
+_MOST_SHOWN = 5
 _AMOUNT_OF_WATER = re.compile(r"~?[\d.,]+ ?(?:%|l|gal|cm)", re.IGNORECASE)
 _MENTIONS_CHANGE = re.compile(
     rf"\b(?:{'|'.join(CHANGE_NAMES)}|waterchange)[ds]?\b"
@@ -32,6 +33,22 @@ def guessed_kits(guesses: Mapping[str, Kit]) -> Iterator[str]:
         )
 
 
+def passed_over(source: str, problems: Iterable[Problem]) -> Iterator[str]:
+    """What could not be read, yet does not bear on nitrate."""
+    ordered = sorted(set(problems), key=lambda problem: (problem.line or 0, problem.what))
+    for problem in ordered[:_MOST_SHOWN]:
+        yield f"{problem.place(source)}: {problem.what} {problem.remedy}"
+    if rest := ordered[_MOST_SHOWN:]:
+        lines = listed(dict.fromkeys(problem.line for problem in rest), most=5)
+        yield f"Also not read: {counted(len(rest), 'more cell')}, at line {lines}."
+
+
+def unknown_limits(tanks: Iterable[Tank]) -> Iterator[str]:
+    names = {name: None for tank in tanks for name in tank.settings.limits}
+    if unknown := [quoted(name) for name in names if not isinstance(name, Parameter)]:
+        yield f"The limit for {listed(unknown)} is not checked: a logbook has no such parameter."
+
+
 def skipped_events(skipped: Counter[str]) -> Iterator[str]:
     if skipped:
         kinds = listed((f"{quoted(name)} ({n})" for name, n in skipped.most_common()), most=5)
@@ -40,11 +57,11 @@ def skipped_events(skipped: Counter[str]) -> Iterator[str]:
 
 def unused_columns(table: Table, columns: Columns) -> Iterator[str]:
     """Columns of a wide log that were passed over, yet look like changes or doses."""
-    used = {*columns.events.values(), *columns.notes}
+    used = {*columns.events.values(), *columns.notes, *columns.measured}
     names = [
         quoted(header)
         for column, header in enumerate(table.header.cells)
-        if columns.events and column not in used
+        if columns.event is None and column not in used
         if (cells := {row.cell(column) for row in table.rows} - {""})
         if might_matter(header) or all(map(_AMOUNT_OF_WATER.fullmatch, cells))
     ]
@@ -56,51 +73,32 @@ def unused_columns(table: Table, columns: Columns) -> Iterator[str]:
 
 
 def unlogged_changes(rows: list[Row], columns: Columns, records: Records) -> Iterator[str]:
-    everything = [record for found in records.by_line.values() for record in found]
-    changed = {
-        (record.dated.when.date(), record.dated.row.cell(columns.tank))
-        for record in everything
-        if record.event is Event.WATER_CHANGE
+    mentions = {
+        note
+        for column in columns.notes
+        for note in {row.cell(column) for row in rows}
+        if _MENTIONS_CHANGE.search(" ".join(words_of(note)))
     }
-    accounted = {
-        record.dated.row.line
-        for record in everything
-        if (record.dated.when.date(), record.dated.row.cell(columns.tank)) in changed
+    if not mentions:
+        return
+    days = {
+        line: (found[0].dated.when.date(), found[0].dated.row.cell(columns.tank))
+        for line, found in records.by_line.items()
+        if found
+    }
+    changed = {
+        days[line]
+        for line, found in records.by_line.items()
+        if any(record.event is Event.WATER_CHANGE for record in found)
     }
     lines = [
         row.line
         for row in rows
-        for column in columns.notes
-        if row.cell(column) and row.line not in accounted
-        if _MENTIONS_CHANGE.search(" ".join(words_of(row.cell(column))))
+        if any(row.cell(column) in mentions for column in columns.notes)
+        if days.get(row.line) not in changed
     ]
     if lines:
         yield (
             f"Notes may describe water changes that are not logged (line{'s' * (len(lines) > 1)} "
             f"{listed(lines, most=5)}). Notes are never read as events: log any that took place."
         )
-
-
-def cycling(row: Row, columns: Columns) -> str | None:
-    """Say so if a row shows raised nitrite or ammonia."""
-    raised = [
-        f"{name} ({row.cell(column)})"
-        for name, found in (("nitrite", columns.nitrite), ("ammonia", columns.ammonia))
-        for column in found
-        if _is_raised(row.cell(column))
-    ]
-    if not raised:
-        return None
-    inflated = "Nitrite inflates a nitrate test, and a" if raised[0].startswith("nitrite") else "A"
-    return (
-        f"The latest test shows raised {listed(raised)}. {inflated} tank that is still cycling "
-        "does not build up steadily, so trust this estimate less."
-    )
-
-
-def _is_raised(text: str) -> bool:
-    try:
-        reading = parse_reading(text)
-    except CellError:
-        return False
-    return reading.low >= RAISED_PPM

@@ -31,6 +31,9 @@ class Parameter(StrEnum):
         return _UNITS.get(self, "ppm")
 
 
+# A reading of these can be an emergency, so one that cannot be read is never just passed over.
+DEADLY = frozenset([Parameter.AMMONIA, Parameter.FREE_AMMONIA, Parameter.NITRITE, Parameter.OXYGEN])
+
 _LABELS = {Parameter.PH: "pH", Parameter.KH: "KH", Parameter.GH: "GH", Parameter.TDS: "TDS"}
 _UNITS = {
     Parameter.PH: "",

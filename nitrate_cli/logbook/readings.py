@@ -6,21 +6,22 @@ from math import inf
 
 from nitrate_cli.errors import CellError, quoted
 from nitrate_cli.model.kit import Reading
-from nitrate_cli.tables.cells import NUMBER, to_number
 from nitrate_cli.tables.dates import NoYearError, looks_like_date, parse_stamp
+from nitrate_cli.tables.numbers import NUMBER, is_number, read_number
 
 MOST_PPM = 10_000
 
 ABOUT = r"(?:(?:~|≈|ca?\.?|about|approx\.?|around|etwa)\s*)?"
 TO = r"\s*(?:-|–|—|~|to|bis|tot|à|a)\s*"
 PPM = r"(?:\s*(?:ppm|mg\s*/\s*l|mg l-1))?"
+BELOW = ("<=", "<", "≤", "under", "below")
+BOUND = "|".join([*BELOW, ">=", ">", "≥", "over", "above"])
 _READING = re.compile(
-    rf"{ABOUT}(?P<bound>[<>]=?|[≤≥]|under|below|over|above)?\s*(?P<first>{NUMBER})"
+    rf"{ABOUT}(?P<bound>{BOUND})?\s*(?P<first>{NUMBER})"
     rf"(?:{PPM}{TO}(?P<second>{NUMBER}))?\s*(?P<plus>\+)?{PPM}"
     r"(?:\s*(?P<nitrogen>no3[- ]?n|as n)|\s*no3-?)?\s*\??"
     rf"(?:\s*\(?\s*(?:[x×*]\s*(?P<dilution>{NUMBER})|(?P<times>(?<=[\s(])\d+)[x×])\s*\)?)?"
 )
-_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 
 @lru_cache(maxsize=4096)
@@ -29,7 +30,7 @@ def parse_reading(text: str) -> Reading:
     if match is None or (match["bound"] and match["second"]):
         raise _unreadable(text)
     first, second, dilution = (
-        float(number.replace(",", "."))
+        read_number(number)
         for number in (
             match["first"],
             match["second"] or match["first"],
@@ -37,11 +38,6 @@ def parse_reading(text: str) -> Reading:
         )
     )
     low, high = sorted((first, second))
-    if _THOUSANDS.fullmatch(match["first"]):
-        raise CellError(
-            f"the reading {quoted(text)} could have a decimal comma or a thousands comma.",
-            "Write it with a decimal point, or with no comma.",
-        )
     if not 1 <= dilution <= MOST_PPM:
         raise CellError(
             f"the reading {quoted(text)} has a dilution that cannot be.",
@@ -49,7 +45,7 @@ def parse_reading(text: str) -> Reading:
         )
     if high * dilution > MOST_PPM:
         raise _unreadable(text, f"is over the limit of {MOST_PPM:,} ppm")
-    if match["bound"] in ("<", "<=", "≤", "under", "below"):
+    if match["bound"] in BELOW:
         low = -inf
     elif match["bound"] or match["plus"]:
         high = inf
@@ -62,7 +58,7 @@ def _unreadable(text: str, fault: str = "cannot be read") -> CellError:
             f"the reading {quoted(text)} is a date: a spreadsheet has converted a span like 10-20.",
             'Type it again as "10 to 20", which spreadsheets leave alone.',
         )
-    if text.startswith("-") and to_number(text.split()[0]) is not None:
+    if text.startswith("-") and is_number(text.split()[0]):
         return CellError(f"the reading {quoted(text)} is negative.", "Write 0 or more.")
     return CellError(
         f"the reading {quoted(text)} {fault}." if text else "the test has no reading.",

@@ -3,32 +3,21 @@
 import re
 from collections.abc import Mapping
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from nitrate_cli.errors import CellError, quoted
-from nitrate_cli.logbook.amounts import Amount, Measure
+from nitrate_cli.errors import CellError, Code, quoted
+from nitrate_cli.logbook.amounts import Amount, Measure, parse_amount
+from nitrate_cli.logbook.doses import Fertiliser
 from nitrate_cli.logbook.events import Event
-from nitrate_cli.logbook.readings import MOST_PPM, PPM, TO
+from nitrate_cli.logbook.limits import Limit, NamedLimit, StatedLimit
 from nitrate_cli.model.kit import Kit
-from nitrate_cli.tables.cells import NUMBER
+from nitrate_cli.tables.numbers import NUMBER, read_number
+
+__all__ = ["Limit", "Settings", "StatedLimit", "parse_largest_change", "parse_source"]
 
 _RO = r"(?:ro|r/o|ro/?di|di|distilled|osmosis|osmose|rain)(?: ?water)?"
 _TAP = r"(?:tap|mains|well)(?: ?water)?"
 _SOURCE = re.compile(rf"(?:(?P<percent>{NUMBER})\s*%\s*)?(?:(?P<ro>{_RO})|{_TAP})")
-_LIMIT = re.compile(rf"(?:[<≤]\s*|(?P<low>{NUMBER}){TO})?(?P<high>{NUMBER}){PPM}")
-
-
-class Limit(NamedTuple):
-    high: float  # infinite where there is only a least
-    low: float | None = None
-
-    def __str__(self) -> str:
-        return f"{self.high:g} ppm" if self.low is None else f"{self.low:g} to {self.high:g} ppm"
-
-
-class StatedLimit(NamedTuple):
-    limit: Limit | None  # None for "none"
-    since: date
 
 
 class Settings(NamedTuple):
@@ -43,6 +32,17 @@ class Settings(NamedTuple):
     limits: Mapping[str, StatedLimit] = {}  # by any other Parameter, or a pond column's name
     largest_change: float | None = None  # a share
     change_day: int | None = None  # Monday is 0
+    fertiliser: Fertiliser | None = None
+
+    def stating(self, event: Event, value: Any, day: date) -> "Settings":
+        if isinstance(value, NamedLimit):
+            stated = {value.name: StatedLimit(value.limit, day)}
+            return self._replace(limits={**self.limits, **stated})
+        if event is Event.SOURCE:
+            return self._replace(source=value, source_stated=True)
+        if event is Event.LARGEST_CHANGE:
+            value = self.share_of(value, event)
+        return self._replace(**{event.name.lower(): value})
 
     def share_of(self, amount: Amount, event: Event) -> float:
         if amount.unit.measure is Measure.SHARE or amount.number == 0:
@@ -54,30 +54,32 @@ class Settings(NamedTuple):
             raise CellError(
                 f'the {event} "{amount}" needs the tank\'s {name}, which is not stated.',
                 f'Add a "{name}" row, or give --{name.replace(" ", "-")} "{example}".',
+                Code.NEEDS_SETTING,
+                name,
             )
         if amount.size > whole.size * (1 + 1e-9):
             raise CellError(
                 f'the {event} "{amount}" is {"deeper" if is_drop else "more"} than the water, '
                 f"whose {name.split()[-1]} is {whole}.",
                 f"Correct the {event} or the {name}.",
+                Code.OUT_OF_RANGE,
             )
         return min(amount.size / whole.size, 1.0)
 
 
-def parse_limit(text: str) -> Limit:
-    if match := _LIMIT.fullmatch(text.lower().strip()[:60]):
-        low, high = (float((match[end] or "0").replace(",", ".")) for end in ("low", "high"))
-        if low < high <= MOST_PPM:
-            return Limit(high, low or None)
-    raise CellError(
-        f"the limit {quoted(text)} cannot be read.",
-        'Write the most that you accept, as in 40, or a band, as in "10 to 30".',
-    )
-
-
 def parse_source(text: str) -> float:
     if match := _SOURCE.fullmatch(text.lower()[:60]):
-        share = float((match["percent"] or "100").replace(",", ".")) / 100
+        share = read_number(match["percent"] or "100") / 100
         if share <= 1:
             return 1 - share if match["ro"] else share
     raise CellError(f"the source {quoted(text)} cannot be read.", 'Write tap, ro or "50% ro".')
+
+
+def parse_largest_change(text: str) -> Amount:
+    amount = parse_amount(text, Event.LARGEST_CHANGE)
+    if amount is None or amount.number == 0:
+        raise CellError(
+            f"the largest change {quoted(text)} is not an amount above zero.",
+            "Write the most that you change in a day, as in 30% or 40 L.",
+        )
+    return amount

@@ -1,12 +1,10 @@
-"""Rows of text cells, and the numbers and words in them."""
+"""Rows of text cells, and the words in them."""
 
-import math
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
-NUMBER = r"(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d+)?"
-_SIGNED_NUMBER = re.compile(rf"[-+]?{NUMBER}", re.IGNORECASE)
 _NOTHING = frozenset(
     ["", "-", "--", "---", "–", "—", "/", "?", "na", "n/a", "n.a.", "#n/a", "nan", "null", "none"]
 )
@@ -46,14 +44,7 @@ def is_blank(text: str) -> bool:
     return text.lower() in _NOTHING
 
 
-def to_number(text: str) -> float | None:
-    """A finite number with a decimal point or a decimal comma, or else None."""
-    if not _SIGNED_NUMBER.fullmatch(text):
-        return None
-    number = float(text.replace(",", "."))
-    return number if math.isfinite(number) else None
-
-
+@lru_cache(maxsize=4096)
 def words_of(text: str) -> tuple[str, ...]:
     """Lower-case words without accents, however they were joined: `WaterChange (L)` has three."""
     decomposed = unicodedata.normalize("NFKD", _CAMEL_HUMP.sub(" ", text))

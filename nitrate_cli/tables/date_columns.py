@@ -1,11 +1,11 @@
 """Which columns hold the date and the time."""
 
-from nitrate_cli.tables.cells import to_number
 from nitrate_cli.tables.dates import (
     HOURS_BY_NAME,
     looks_like_date,
 )
 from nitrate_cli.tables.headers import bare_name, names_date, names_time
+from nitrate_cli.tables.numbers import is_number
 from nitrate_cli.tables.table import Table
 
 _CELLS_SAMPLED = 20
@@ -45,8 +45,6 @@ def find_time_column(table: Table, date_column: int) -> int | None:
 def _holds_dates(table: Table, column: int, written_only: bool = False) -> bool:
     cells = [cell for row in table.rows[:_CELLS_SAMPLED] if (cell := row.cell(column))]
     dates = [
-        cell
-        for cell in cells
-        if looks_like_date(cell) and not (written_only and to_number(cell) is not None)
+        cell for cell in cells if looks_like_date(cell) and not (written_only and is_number(cell))
     ]
     return 2 * len(dates) > len(cells)

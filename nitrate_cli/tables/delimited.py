@@ -4,17 +4,19 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice, pairwise
 from typing import NamedTuple
 
 import charset_normalizer
 
-from nitrate_cli.errors import Problem, quoted, refusal
-from nitrate_cli.tables.cells import Row, tidy, to_number
+from nitrate_cli.errors import Code, Problem, quoted, refusal
+from nitrate_cli.tables.cells import Row, tidy
 from nitrate_cli.tables.dates import looks_like_date
 from nitrate_cli.tables.headers import names_note
 from nitrate_cli.tables.layout import ROWS_SEARCHED, best_header
 from nitrate_cli.tables.limits import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, too_large
+from nitrate_cli.tables.numbers import is_number
 
 _SEPARATORS = ",;\t|"
 # What spreadsheets save in the five languages that we read. With every code page in the running,
@@ -36,7 +38,7 @@ class Dialect(NamedTuple):
     last_line_ended: bool = True
 
 
-def read_delimited(data: bytes, source: str) -> tuple[list[Row], Dialect]:
+def read_delimited(data: bytes, source: str) -> tuple[list[Row], Dialect, list[Problem]]:
     readings = charset_normalizer.from_bytes(
         data, cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False
     )
@@ -52,7 +54,9 @@ def read_delimited(data: bytes, source: str) -> tuple[list[Row], Dialect]:
     sample = text[:_SAMPLED_CHARACTERS]
     separator = max(
         _SEPARATORS,
-        key=lambda mark: best_header(list(islice(_rows(sample, mark, source), ROWS_SEARCHED)))[:3],
+        key=lambda mark: best_header(list(islice(_rows(sample, mark, source, []), ROWS_SEARCHED)))[
+            :3
+        ],
     )
     if text.count(separator) > MOST_CELLS:
         raise too_large(source, f"{MOST_CELLS:,} cells")
@@ -63,28 +67,43 @@ def read_delimited(data: bytes, source: str) -> tuple[list[Row], Dialect]:
     dialect = Dialect(
         encoding, separator, line_end[0] if line_end else "\n", text.endswith(("\n", "\r"))
     )
-    return list(_rows(text, separator, source, check_quotes=True)), dialect
+    problems: list[Problem] = []
+    return list(_rows(text, separator, source, problems)), dialect, problems
 
 
-def _rows(text: str, separator: str, source: str, check_quotes: bool = False) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    line = 1
-    try:
-        for cells in reader:
-            if len(cells) > MOST_COLUMNS:
-                raise too_large(source, f"{MOST_COLUMNS:,} columns")
-            if check_quotes and reader.line_num > line and _swallows_rows(cells, separator):
-                raise csv.Error
+def _rows(text: str, separator: str, source: str, problems: list[Problem]) -> Iterator[Row]:
+    """A quotation mark that is never closed costs a problem, and not the rows below it."""
+    lines, done = io.StringIO(text, newline="").readlines(), 0
+    while done < len(lines):
+        start, rest = done, map(lines.__getitem__, range(done, len(lines)))
+        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True)
+        with suppress(csv.Error):
+            for cells in reader:
+                end = start + reader.line_num
+                if len(cells) > MOST_COLUMNS:
+                    raise too_large(source, f"{MOST_COLUMNS:,} columns")
+                if end > done + 1 and _runs_on(cells, lines[done:end], separator):
+                    break
+                if any(tidied := [tidy(cell) for cell in cells]):
+                    yield Row(done + 1, tidied)
+                done = end
+        if done < len(lines):
+            done += 1
+            problems.append(
+                Problem(
+                    "a cell runs on past the end of its row.",
+                    'Close or remove the quotation mark (") that opens it, or shorten the cell.',
+                    done,
+                )
+            )
+            cells = lines[done - 1].replace('"', "").split(separator)[:MOST_COLUMNS]
             if any(tidied := [tidy(cell) for cell in cells]):
-                yield Row(line, tidied)
-            line = reader.line_num + 1
-    except csv.Error:
-        raise refusal(
-            source,
-            "a cell runs on past the end of its row.",
-            'Close or remove the quotation mark (") that opens it, or shorten the cell.',
-            line,
-        ) from None
+                yield Row(done, tidied)
+
+
+def _runs_on(cells: list[str], lines: list[str], separator: str) -> bool:
+    never_closed = not any('"' in line for line in lines[1:]) and any(map(str.strip, lines[1:]))
+    return never_closed or _swallows_rows(cells, separator)
 
 
 def _swallows_rows(cells: list[str], separator: str) -> bool:
@@ -101,7 +120,7 @@ def split_decimals(header: Row, rows: list[Row]) -> Iterator[Problem]:
     spill = width - 1 if names_note(header.cells[-1]) else width
     for row in rows:
         pushed = row.cell(spill)
-        if not pushed or (to_number(pushed) is None and not _DECIMALS.fullmatch(pushed)):
+        if not pushed or (not is_number(pushed) and not _DECIMALS.fullmatch(pushed)):
             continue
         if spill < width == len(row.cells) and not pushed.isdecimal():
             continue  # a short note, such as "25%"
@@ -112,5 +131,7 @@ def split_decimals(header: Row, rows: list[Row]) -> Iterator[Problem]:
                     "or two cells.",
                     "Write decimals with a point, or give the last cell a column of its own.",
                     row.line,
+                    Code.AMBIGUOUS,
+                    "value",
                 )
                 break

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from nitrate_cli.tables.cells import Row, is_blank, to_number
+from nitrate_cli.tables.cells import Row, is_blank
 from nitrate_cli.tables.dates import looks_like_date
 from nitrate_cli.tables.headers import bare_name, names_date
+from nitrate_cli.tables.numbers import is_number
 
 ROWS_SEARCHED = 60
 _ROWS_SAMPLED = 4
@@ -62,7 +63,7 @@ def header_and_body(rows: Sequence[Row], position: int) -> tuple[Row, list[Row]]
 
 
 def _is_written_date(text: str) -> bool:
-    return to_number(text) is None and looks_like_date(text)
+    return not is_number(text) and looks_like_date(text)
 
 
 def _is_units(row: Row) -> bool:

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
-from nitrate_cli.errors import quoted, refusal
+from nitrate_cli.errors import Code, Problem, quoted, refusal
 from nitrate_cli.tables.cells import tidy
 from nitrate_cli.tables.headers import names_note
 from nitrate_cli.tables.table import Table
-from nitrate_cli.tables.timeline import DatedRow
+from nitrate_cli.tables.timeline import DatedRow, Timeline
 from nitrate_cli.words import listed
 
 Group = TypeVar("Group")
@@ -19,8 +19,21 @@ def by_name(rows: Iterable[DatedRow], column: int | None) -> dict[str, list[Date
     groups: dict[str, list[DatedRow]] = {}
     for dated in rows:
         name = dated.row.cell(column)
-        groups.setdefault(spellings.setdefault(_key(name), name), []).append(dated)
+        groups.setdefault(spellings.setdefault(name_key(name), name), []).append(dated)
     return groups
+
+
+def problems_by_name(
+    table: Table, timeline: Timeline, column: int | None
+) -> dict[str, list[Problem]]:
+    """Whose each of a timeline's problems is. Those under "" may be anyone's."""
+    owned: dict[str, list[Problem]] = {}
+    for problem in timeline.problems:
+        row = timeline.left_out.get(problem.line or 0)
+        # Where a row's cells are out of place, so may its name be.
+        is_clear = row and row.line not in table.garbled and problem.field == "date"
+        owned.setdefault(row.cell(column) if row and is_clear else "", []).append(problem)
+    return owned
 
 
 def refuse_mixed_series(table: Table, rows: Sequence[DatedRow]) -> None:
@@ -50,13 +63,20 @@ def pick(groups: Mapping[str, Group], wanted: str | None, source: str) -> dict[s
     if not picked:
         names = listed((quoted(name) for name in groups if name), "or")
         remedy = f"Pick {names}." if names else "The file names none, so leave --tank out."
-        raise refusal(source, f"nothing in the file is named {quoted(wanted)}.", remedy)
+        raise refusal(
+            source,
+            f"nothing in the file is named {quoted(wanted)}.",
+            remedy,
+            None,
+            Code.UNKNOWN,
+            "tank",
+        )
     return picked
 
 
 def same_name(first: str, second: str) -> bool:
-    return _key(tidy(first)) == _key(tidy(second))
+    return name_key(tidy(first)) == name_key(tidy(second))
 
 
-def _key(name: str) -> str:
+def name_key(name: str) -> str:
     return " ".join(name.casefold().split())

@@ -1,11 +1,11 @@
 """The one reader: any file becomes a header and rows."""
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from nitrate_cli.errors import InputError, quoted, refusal
+from nitrate_cli.errors import InputError, Problem, quoted, refusal
 from nitrate_cli.tables.cells import Row, words_of
 from nitrate_cli.tables.dates import DateOrder
 from nitrate_cli.tables.delimited import Dialect, read_delimited, split_decimals
@@ -36,6 +36,9 @@ class Table:
     rows: list[Row]
     dialect: Dialect | None  # None for a workbook
     options: TableOptions
+    problems: Sequence[Problem] = ()  # of rows that were not saved as they were meant
+    garbled: frozenset[int] = frozenset()  # the lines of those whose cells are out of place
+    pivoted: bool = False  # the file has a row for each sensor's value, so these are not its rows
 
     def column(self, role: str, fits: Callable[[str], bool]) -> int | None:
         """The column that the user gave this role, or else the only one whose header fits."""
@@ -118,12 +121,13 @@ def parse_table(
     wanted: Callable[[str], bool] = lambda header: True,
 ) -> Table:
     dialect = None
+    problems: list[Problem] = []
     if is_workbook(data):
         from nitrate_cli.tables.workbook import read_workbook
 
         rows = read_workbook(data, source, options.sheet, wanted)
     else:
-        rows, dialect = read_delimited(data, source)
+        rows, dialect, problems = read_delimited(data, source)
     if not rows:
         raise refusal(
             source, "the file is empty.", "It needs a header, such as date,nitrate, and a row."
@@ -137,6 +141,6 @@ def parse_table(
             rows[0].line,
         )
     header, body = header_and_body(rows, fit.position)
-    if dialect and dialect.separator == "," and (problems := list(split_decimals(header, body))):
-        raise InputError(source, problems)
-    return Table(source, header, body, dialect, options)
+    split = list(split_decimals(header, body)) if dialect and dialect.separator == "," else []
+    garbled = frozenset(problem.line or 0 for problem in split)
+    return Table(source, header, body, dialect, options, problems + split, garbled)

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable
 from datetime import date, datetime, timedelta
+from itertools import pairwise
 from typing import NamedTuple
 
-from nitrate_cli.errors import CellError, Problem, quoted
+from nitrate_cli.errors import CellError, Code, InputError, Problem, quoted
 from nitrate_cli.tables.cells import Row, is_blank, words_of
 from nitrate_cli.tables.date_columns import find_date_column, find_time_column
 from nitrate_cli.tables.dates import (
@@ -32,10 +33,11 @@ class DatedRow(NamedTuple):
 
 class Timeline(NamedTuple):
     rows: list[DatedRow]  # in file order
-    problems: list[Problem]  # one for each row that is left out
+    problems: list[Problem]  # the table's own, and those of its dates
     date_column: int
     time_column: int | None
     order: DateOrder
+    left_out: dict[int, Row]  # by line; a problem at any other line bears on every row
 
 
 def read_timeline(table: Table, used: Iterable[int | None]) -> Timeline:
@@ -43,16 +45,20 @@ def read_timeline(table: Table, used: Iterable[int | None]) -> Timeline:
     date_column = find_date_column(table)
     time_column = find_time_column(table, date_column)
     stamps, errors = _parse_column(table.rows, date_column)
-    order = table.options.date_order or _settle_order(table, date_column, stamps)
+    problems = list(table.problems)
+    order = table.options.date_order or _settle_order(table, date_column, stamps, problems)
     days = {text: stamp.on(order) for text, stamp in stamps.items()}
     columns = [column for column in used if column is not None]
 
     dated: list[tuple[datetime, Clock | None, Row]] = []
-    problems: list[Problem] = []
+    left_out: dict[int, Row] = {}
     text = ""
     for row in table.rows:
         own = row.cell(date_column)
         text = own if own and own not in _DITTO else text
+        if row.line in table.garbled:
+            left_out[row.line] = row
+            continue
         if all(is_blank(row.cell(column)) for column in columns):
             if own in errors and not TANK_WORDS.isdisjoint(words_of(own)[:1]):
                 remedy = 'Put all rows in one table, with a "tank" column to tell them apart.'
@@ -64,17 +70,17 @@ def read_timeline(table: Table, used: Iterable[int | None]) -> Timeline:
                 raise errors.get(text) or _no_such_day(text, stamps.get(text), order)
             time = row.cell(time_column)
             dated.append((day, stamps[text].clock if is_blank(time) else parse_clock(time), row))
-        except NoYearError as error:
-            if stamps or not problems:  # where no date has a year, once is enough
-                problems.append(error.at(row.line))
         except CellError as error:
-            problems.append(error.at(row.line))
-    return Timeline(_in_one_zone(dated), problems, date_column, time_column, order)
+            if isinstance(error, NoYearError) and not stamps:  # once is enough
+                raise InputError(table.source, [error.at(row.line, "date")]) from None
+            problems.append(error.at(row.line, "date"))
+            left_out[row.line] = row
+    return Timeline(_in_one_zone(dated), problems, date_column, time_column, order, left_out)
 
 
-def latest_plausible_day(as_of: date | None) -> date:
+def latest_plausible_day(as_of: date | None, today: date | None = None) -> date:
     """Anything measured later is misdated. Two days allow for time zones and a slow clock."""
-    return max(date.today() + timedelta(days=2), as_of or date.min)
+    return max((today or date.today()) + timedelta(days=2), as_of or date.min)
 
 
 def _parse_column(rows: list[Row], column: int) -> tuple[dict[str, Stamp], dict[str, CellError]]:
@@ -88,7 +94,10 @@ def _parse_column(rows: list[Row], column: int) -> tuple[dict[str, Stamp], dict[
     return stamps, errors
 
 
-def _settle_order(table: Table, column: int, stamps: dict[str, Stamp]) -> DateOrder:
+def _settle_order(
+    table: Table, column: int, stamps: dict[str, Stamp], problems: list[Problem]
+) -> DateOrder:
+    """An open order is a problem. The likeliest still serves to show what may be in danger."""
     unsettled = {text: stamp for text, stamp in stamps.items() if stamp.order is None}
     days = {order: [stamp.on(order) for stamp in unsettled.values()] for order in DateOrder}
     failures = {order: days[order].count(None) for order in (DateOrder.DMY, DateOrder.MDY)}
@@ -101,14 +110,23 @@ def _settle_order(table: Table, column: int, stamps: dict[str, Stamp]) -> DateOr
     for position, text in enumerate(unsettled):
         if len({days[order][position] for order in possible}) > 1:
             line = next(row.line for row in table.rows if row.cell(column) == text)
-            raise table.error(
+            problem = Problem(
                 f"the date {quoted(text)} could be "
                 f"{' or '.join(_ORDER_NAMES[order] for order in possible)}, "
                 "and the other dates do not settle it.",
                 f"Say which with {' or '.join(f'--date-order {order}' for order in possible)}.",
                 line,
+                Code.AMBIGUOUS,
+                "date_order",
             )
+            problems.append(problem)
+            return min(possible, key=lambda order: _path_length(days[order]))
     return possible[0]
+
+
+def _path_length(days: list[datetime | None]) -> timedelta:
+    steps = pairwise(filter(None, days))
+    return sum((abs(after - before) for before, after in steps), timedelta())
 
 
 def _span(days: list[datetime | None]) -> timedelta:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from nitrate_cli.errors import CellError, InputError, Problem, quoted, refusal
 from nitrate_cli.model.parameters import MODELS, Model
-from nitrate_cli.tables.cells import to_number
+from nitrate_cli.tables.numbers import to_number
 from nitrate_cli.tables.table import read_bytes
 from nitrate_cli.tanks.calibration import Fitted
 from nitrate_cli.words import listed

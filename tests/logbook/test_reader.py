@@ -99,7 +99,7 @@ def test_two_nitrate_columns_are_an_error_until_one_is_picked():
 
 
 def test_nitrite_is_never_taken_for_nitrate():
-    with pytest.raises(InputError, match="no nitrate column"):
+    with pytest.raises(InputError, match="no tank test"):
         tank_of("date,Nitrite,NO2\n2026-01-01,1,1\n")
 
 
@@ -121,14 +121,13 @@ def test_every_error_comes_in_one_run_with_its_line():
 
 
 def test_notices():
-    skipped = logbook_of(long("01,kit,api", "01,tank test,5", "02,fed,", "03,fed,", "03,ph test,7"))
-    assert skipped.notices == ['Skipped 3 rows with other events: "fed" (2) and "ph test" (1).']
-    _, notes, cycling = logbook_of(
+    skipped = logbook_of(long("01,kit,api", "01,tank test,5", "02,fed,", "03,fed,", "03,light,7"))
+    assert skipped.notices == ['Skipped 3 rows with other events: "fed" (2) and "light" (1).']
+    _, notes = logbook_of(
         "date,NO2,NO3,WC,Notes\n2026-01-01,0,5,30%,big wc\n2026-01-02,0,5,,heater changed\n"
         "2026-01-03,,,,50% weekly wc\n2026-01-04,0.5,10,,\n"
     ).notices
     assert "(line 4)" in notes
-    assert "raised nitrite (0.5)" in cycling
 
 
 def test_a_first_kit_covers_its_whole_date():

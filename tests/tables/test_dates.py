@@ -2,7 +2,6 @@ from datetime import date, datetime
 
 import pytest
 
-from nitrate_cli.errors import InputError
 from nitrate_cli.tables.date_style import date_like
 from nitrate_cli.tables.dates import DateOrder
 from nitrate_cli.tables.order import oldest_first
@@ -83,8 +82,9 @@ def test_one_date_settles_the_whole_column():
     ("dates", "option"), [(("3/4/26", "5/4/26"), "mdy"), (("26-03-14", "26-03-21"), "ymd")]
 )
 def test_an_open_order_is_never_guessed(dates, option):
-    with pytest.raises(InputError, match=f"(?s)tank.csv:2.*--date-order {option}"):
-        timeline(*dates)
+    (problem,) = timeline(*dates).problems
+    assert problem.line == 2
+    assert f"--date-order {option}" in problem.remedy
 
 
 @pytest.mark.parametrize(

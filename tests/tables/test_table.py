@@ -6,7 +6,7 @@ import pytest
 
 from nitrate_cli.errors import InputError
 from nitrate_cli.tables import delimited, limits
-from tests.building import table_of
+from tests.building import logbook_of, table_of
 from tests.tables.saving import as_workbook
 
 ROWS = [["date", "nitrate"], [date(2026, 1, 1), "10"]]
@@ -54,7 +54,7 @@ def test_rows_know_their_line():
 )
 def test_what_would_be_misread_is_refused(text, message):
     with pytest.raises(InputError, match=message):
-        table_of(text)
+        logbook_of(text)
 
 
 @pytest.mark.parametrize("engine", ["openpyxl", "odf"])
