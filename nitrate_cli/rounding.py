@@ -1,11 +1,17 @@
 """Numbers and dates for people, with no more digits than are known."""
 
+import math
 from datetime import date
+
+_FINEST = 1e-7
+_UNMISTAKABLE_DAYS = 120
 
 
 def decimals_for(width: float) -> int:
     """How many decimals an estimate deserves, given the width of its range."""
-    return 0 if width >= 2.5 else 1 if width >= 0.25 else 2 if width >= 0.025 else 3
+    if not width > _FINEST:
+        return 3  # known exactly
+    return max(math.ceil(math.log10(2.5 / width)), 0) if width < 2.5 else 0
 
 
 def rounded(value: float, decimals: int) -> str:
@@ -28,6 +34,11 @@ def chance(probability: float) -> str:
 
 def day_name(day: date, year: bool = False) -> str:
     return f"{day:%a} {day.day} {day:%b %Y}" if year else f"{day:%a} {day.day} {day:%b}"
+
+
+def dated(day: date, today: date) -> str:
+    """A day's name, with its year where that is not obvious."""
+    return day_name(day, year=abs(day.toordinal() - today.toordinal()) > _UNMISTAKABLE_DAYS)
 
 
 def significant(value: object, digits: int = 3) -> str:

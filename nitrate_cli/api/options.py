@@ -13,11 +13,18 @@ Choice = TypeVar("Choice", bound=StrEnum)
 Day = date | str
 
 INTERVAL = 0.9
+RISK = 0.05  # of being past the nitrate limit, which advice accepts
 ALERT_DAYS, ALERT_RISK = 3, 0.5
+MOST_DAYS = 1000
 MOST_SEED = 2**32 - 1
 _LEAST_SHARE = 1e-6  # any nearer to 0 or 1, and a range has no end
 _FIRST_YEAR, _LAST_YEAR = 1900, 2199
 _RELATIVE_DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
+
+
+class ModelName(StrEnum):
+    ADAPTIVE = "adaptive"
+    BASIC = "basic"
 
 
 def parsed(option: str, parse: Callable[[str], Parsed], value: object) -> Parsed:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import date, datetime
 from pathlib import Path
 from threading import RLock
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypedDict, TypeVar
 
 from nitrate_cli.api import options
 from nitrate_cli.errors import InputError, Problem
@@ -15,6 +15,15 @@ from nitrate_cli.tables.dates import DateOrder
 from nitrate_cli.tables.table import ROLES, Table, TableOptions, parse_table, read_bytes
 
 STANDARD_INPUT = "standard input"
+
+
+class SourceOptions(TypedDict, total=False):
+    tank: str | None
+    sheet: str | None
+    date_order: str | None
+    column: Mapping[str, str] | None
+    as_of: options.Day | None
+    clock: Callable[[], datetime]
 
 
 class Stored(NamedTuple):
@@ -48,12 +57,15 @@ class Source(ABC, Generic[Contents]):
         sheet: str | None = None,
         date_order: str | None = None,
         column: Mapping[str, str] | None = None,
+        as_of: options.Day | None = None,
         clock: Callable[[], datetime] = datetime.now,
     ) -> None:
         self.path, self.tank, self.clock = Path(path), tank, clock
         self.name = STANDARD_INPUT if str(path) == "-" else str(path)
         order = options.choice("date_order", date_order, DateOrder) if date_order else None
         self.table_options = TableOptions(sheet, order, options.roles(column or {}, ROLES))
+        self.as_of = as_of
+        self.day(as_of)
         self._lock = RLock()
         self._loaded: tuple[Stored, Tables] | None = None
         self._read: tuple[Tables, tuple[date | None, date], Contents] | None = None
@@ -67,7 +79,13 @@ class Source(ABC, Generic[Contents]):
         return True
 
     def day(self, as_of: options.Day | None) -> date | None:
+        """The day asked about, unless that is simply now."""
+        as_of = self.as_of if as_of is None else as_of
         return None if as_of is None else options.day("as_of", as_of, self.clock().date())
+
+    def take_over(self, other: "Source[Any]") -> None:
+        """Start from what another has read of the same file."""
+        self._loaded = other._loaded
 
     def stored(self) -> Stored:
         if self.name == STANDARD_INPUT:  # which can be read only once

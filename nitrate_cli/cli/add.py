@@ -8,7 +8,7 @@ import typer
 from nitrate_cli.cli.commands import command
 from nitrate_cli.cli.options import TableChoices, parsed
 from nitrate_cli.cli.streams import OutputChoices, notify
-from nitrate_cli.cli.tank_options import LogChoices, ModelChoices
+from nitrate_cli.cli.tank_options import LogChoices, ModelChoices, open_logbook
 from nitrate_cli.errors import CellError, quoted, refusal
 from nitrate_cli.output.result import Paragraph, Result
 from nitrate_cli.tables.dates import DateOrder
@@ -50,16 +50,16 @@ def add(
     """Add an entry to a logbook, and show the new estimate."""
     from nitrate_cli.logbook.append import append_entry
     from nitrate_cli.logbook.new_row import NewEntry
-    from nitrate_cli.output.views.added import added_view
+    from nitrate_cli.output.views.status import status_view
     from nitrate_cli.tables.cells import tidy
-    from nitrate_cli.tanks.standing import find_standing
 
     if str(log) == "-":
         raise typer.BadParameter("entries can only be added to a file.", param_hint="LOG")
     words = [event, *(value or ())]
     if unknown := [word for word in (str(log), *words) if re.match(r"--|-[a-z]", word)]:
         raise typer.BadParameter(f"there is no option {unknown[0]}.")
-    model, options = models.chosen(), reading.options(table)
+    models.chosen()
+    options = reading.options(table)
     moment, timed = parsed(lambda text: _moment(text, table.date_order), when or "now", "--date")
     try:
         kind, text = _event_and_value(words)
@@ -69,7 +69,7 @@ def add(
     added = append_entry(log, entry, options)
 
     tank = added.tank
-    present = find_standing(tank, model) if tank and tank.tests else None
+    statuses = open_logbook(log, table, reading, models).status() if tank else []
     notify(added.notices)
     if tank and tank.name and [test.line for test, _ in tank.tests] == [added.line]:
         notify([f"This is the first test of {quoted(tank.name)}."])
@@ -79,7 +79,10 @@ def add(
         if added.created
     )
     done = f"{'Created' if added.created else 'Added to'} {log}: {kind} {text}"
-    view = [Paragraph(f"{tidy(done)}, on {moment:%Y-%m-%d}."), *added_view(present, added.line)]
+    view = [
+        Paragraph(f"{tidy(done)}, on {moment:%Y-%m-%d}."),
+        *(p for s in statuses for p in status_view(s)),
+    ]
     OutputChoices().emit([Result(tank.name if tank else None, dict, lambda: view)])
 
 

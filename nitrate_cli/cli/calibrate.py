@@ -5,9 +5,15 @@ from typing import Annotated
 import typer
 
 from nitrate_cli.cli.commands import command
-from nitrate_cli.cli.options import AsOfOption, Format, PlotOption, TableChoices
-from nitrate_cli.cli.streams import OutputChoices, check_chart_count, notify_about, save_plot
-from nitrate_cli.cli.tank_options import LogArgument, LogChoices, ModelChoices
+from nitrate_cli.cli.options import DayOption, Format, PlotOption, TableChoices
+from nitrate_cli.cli.streams import (
+    OutputChoices,
+    check_chart_count,
+    notify,
+    notify_about,
+    save_plot,
+)
+from nitrate_cli.cli.tank_options import LogArgument, LogChoices, ModelChoices, open_logbook
 from nitrate_cli.files import replace_file
 from nitrate_cli.output.result import Result
 
@@ -23,63 +29,38 @@ def calibrate(
     ] = None,
     particles: Annotated[
         int | None,
-        typer.Option(
-            min=100, max=1_000_000, metavar="N", help="Also check against a particle filter."
-        ),
+        typer.Option(metavar="N", help="Also check against a particle filter."),
     ] = None,
-    as_of: AsOfOption = None,
+    as_of: DayOption = None,
     plot: PlotOption = None,
 ) -> None:
     """Find the parameters that a log supports, and test the model on it."""
-    import numpy as np
-
     from nitrate_cli.output.views import calibration as views
-    from nitrate_cli.tanks import checks
     from nitrate_cli.tanks.parameter_file import as_toml
 
     out.check([log], plot, save)
     out.check([models.params])
-    model = models.chosen()
-    tanks = reading.read(log, table, as_of).tanks
-    if save and len(tanks) > 1:
+    logbook = open_logbook(log, table, reading, models)
+    tanks = len(logbook.tested(as_of).tanks)
+    if save and tanks > 1:
         raise typer.BadParameter("a file holds one tank's parameters. Pick one with --tank.")
     if plot:
-        check_chart_count(len(tanks))
-    found = [
-        (
-            tank,
-            checks.calibrate(
-                tank, model, out.interval, np.random.default_rng(out.seed), particles or 0
-            ),
-        )
-        for tank in tanks
-    ]
+        check_chart_count(tanks)
+    found = logbook.calibrate(as_of, particles=particles, seed=out.seed, interval=out.interval)
+    notify(found.notices)
     if save:
-        replace_file(save, [as_toml(model, found[0][1].parameters).encode()])
+        replace_file(save, [as_toml(logbook.model, found[0].calibration.parameters).encode()])
     if plot:
-        from nitrate_cli.output.plots import calibration_panels, track_panels
-        from nitrate_cli.tanks.track import follow
+        from nitrate_cli.output.plots import calibration_panels
 
-        save_plot(
-            plot,
-            (
-                track_panels(tank, follow(tank, model, out.interval, smoothed=True), out.interval)
-                + calibration_panels(tank.name, each)
-                for tank, each in found
-            ),
-        )
+        save_plot(plot, map(calibration_panels, found))
     if out.chosen_format is not Format.TABLE:
-        for tank, each in found:
-            notify_about(
-                tank.name, *(line.text for line in views.findings(each)), *views.untold(each)
-            )
+        for each in found:
+            findings = (line.text for line in views.findings(each.calibration))
+            notify_about(each.name, *findings, *views.untold(each.calibration))
     out.emit(
-        Result(
-            tank.name,
-            partial(views.calibration_columns, each),
-            partial(views.calibration_view, each, out.interval),
-        )
-        for tank, each in found
+        Result(c.name, c.columns, partial(views.calibration_view, c.calibration, c.interval))
+        for c in found
     )
 
 

@@ -1,16 +1,13 @@
 from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from nitrate_cli.cli.commands import command
-from nitrate_cli.cli.options import AsOfOption, PlotOption, TableChoices
-from nitrate_cli.cli.streams import OutputChoices, check_chart_count, save_plot
-from nitrate_cli.cli.tank_options import LogArgument, LogChoices, ModelChoices
-from nitrate_cli.output.result import Block, Columns, Result
-
-if TYPE_CHECKING:
-    from nitrate_cli.logbook.entries import Tank
+from nitrate_cli.cli.options import DayOption, PlotOption, TableChoices
+from nitrate_cli.cli.streams import OutputChoices, check_chart_count, notify, save_plot
+from nitrate_cli.cli.tank_options import LogArgument, LogChoices, ModelChoices, open_logbook
+from nitrate_cli.output.result import Result
 
 _ROWS_SHOWN = 25
 
@@ -28,40 +25,23 @@ def filter(
         bool,
         typer.Option("--all", help=f"Show every row of the table, not the last {_ROWS_SHOWN}."),
     ] = False,
-    as_of: AsOfOption = None,
+    as_of: DayOption = None,
     plot: PlotOption = None,
 ) -> None:
     """Estimate the real nitrate level at each entry."""
-    from nitrate_cli.output.views.answer import answer
-    from nitrate_cli.output.views.track import track_columns, track_view
-    from nitrate_cli.tanks.standing import find_standing
-    from nitrate_cli.tanks.track import follow, track_of
+    from nitrate_cli.output.views.track import track_view
 
     out.check([log, models.params], plot)
-    model = models.chosen()
-    tanks = reading.read(log, table, as_of).tanks
-    track = partial(follow, model=model, interval=out.interval, smoothed=smooth)
-
-    def columns(tank: "Tank") -> Columns:
-        return track_columns(track(tank))
-
-    def view(tank: "Tank") -> list[Block]:
-        present = find_standing(tank, model, as_of.date() if as_of else None)
-        total = len(tank.entries)
-        shown = total if show_all or out.output else _ROWS_SHOWN
-        rows = (
-            track(tank)
-            if smooth or shown > _ROWS_SHOWN
-            else track_of(present.recent[-shown:], out.interval)
-        )
-        return [*answer(present, out.interval), *track_view(rows, out.interval, shown, total)]
-
+    logbook = open_logbook(log, table, reading, models)
+    found = logbook.filter(as_of, smooth=smooth, interval=out.interval)
+    notify(found.notices)
     if plot:
         from nitrate_cli.output.plots import track_panels
 
-        check_chart_count(len(tanks))
-        save_plot(plot, (track_panels(tank, track(tank), out.interval) for tank in tanks))
-    out.emit(Result(tank.name, partial(columns, tank), partial(view, tank)) for tank in tanks)
+        check_chart_count(len(found))
+        save_plot(plot, (track_panels(each.tank, each.track, each.interval) for each in found))
+    shown = None if show_all or out.output else _ROWS_SHOWN
+    out.emit(Result(each.name, each.columns, partial(track_view, each, shown)) for each in found)
 
 
 app = command(filter, "nitrate filter tank.csv --smooth --output levels.csv")

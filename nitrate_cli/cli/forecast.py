@@ -1,14 +1,16 @@
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
+from nitrate_cli.api.options import ALERT_DAYS, ALERT_RISK
 from nitrate_cli.cli.commands import command
 from nitrate_cli.cli.options import (
     AlertOption,
     AlertRiskOption,
-    AsOfOption,
+    DayOption,
     Format,
     PlotOption,
     TableChoices,
@@ -20,27 +22,24 @@ from nitrate_cli.cli.streams import (
     notify_about,
     save_plot,
 )
-from nitrate_cli.cli.tank_options import (
-    LogArgument,
-    LogChoices,
-    ModelChoices,
-    note_assumed_limit,
-    presents,
-)
-from nitrate_cli.cli.what_if import MOST_DAYS, WhatIf
-from nitrate_cli.errors import InputError, quoted, refusal
+from nitrate_cli.cli.tank_options import LogArgument, LogChoices, ModelChoices, open_logbook
 from nitrate_cli.output.result import Result
-from nitrate_cli.words import listed
 
 if TYPE_CHECKING:
-    from nitrate_cli.logbook.entries import Contents
-    from nitrate_cli.tanks.forecast import Forecast
-    from nitrate_cli.tanks.standing import Standing
+    from nitrate_cli.api.tank_results import TankForecast
 
 
-class Outlook(NamedTuple):
-    present: "Standing"
-    ahead: "Forecast"
+def _trying(metavar: str, help: str) -> Any:
+    return typer.Option(metavar=metavar, help=help, rich_help_panel="What if")
+
+
+class WhatIf(NamedTuple):
+    change: Annotated[str | None, _trying("AMOUNT", 'As in 30%, "9 cm" or "40 L".')] = None
+    on: Annotated[list[str] | None, _trying("DATE", "Change on this date. Repeatable.")] = None
+    every: Annotated[
+        int | None, _trying("DAYS", "Change this often, counting from the start or the last --on.")
+    ] = None
+    dose: Annotated[str | None, _trying("AMOUNT", "In place of the usual dose. 0 stops it.")] = None
 
 
 def forecast(
@@ -50,88 +49,45 @@ def forecast(
     reading: LogChoices,
     models: ModelChoices,
     out: OutputChoices,
-    days: Annotated[
-        int | None,
-        typer.Option(min=0, max=MOST_DAYS, help="How far ahead: 14, or 3 with --alert."),
-    ] = None,
-    as_of: AsOfOption = None,
+    days: Annotated[int | None, typer.Option(help="How far ahead: 14, or 3 with --alert.")] = None,
+    as_of: DayOption = None,
     alert: AlertOption = False,
-    risk: AlertRiskOption = 0.5,
+    risk: AlertRiskOption = ALERT_RISK,
     plot: PlotOption = None,
 ) -> None:
     """Say where nitrate stands, and where it is heading."""
-    from nitrate_cli.tanks import forecast as analysis
+    from nitrate_cli.output.views.forecast import cautions, forecast_view
+    from nitrate_cli.output.views.status import status_view
 
-    what_if.check()
     out.check([log, models.params], plot)
-    model = models.chosen()
-    logbook = reading.read(log, table, as_of, quiet=alert)
-    unlimited = _lacking_limits(logbook) if alert else None
-    if alert:  # a tank with no limit must not silence the others
-        logbook = logbook._replace(tanks=[tank for tank in logbook.tanks if tank.settings.limit])
-    elif out.chosen_format is not Format.TABLE:
-        note_assumed_limit(logbook)
-
-    def look_ahead(present: "Standing") -> Outlook:
-        usual = 3 if alert else max(14, min(what_if.days_needed(present), MOST_DAYS))
-        horizon = usual if days is None else days
-        changes = what_if.schedule(present, horizon)
-        return Outlook(present, analysis.forecast(present, horizon, out.interval, changes))
-
-    outlooks: Iterable[Outlook] = map(look_ahead, presents(logbook, model, as_of, quiet=alert))
-    if plot and logbook.tanks:
-        from nitrate_cli.output.plots import forecast_panels
-
-        check_chart_count(len(logbook.tanks))
-        outlooks = list(outlooks)
-        save_plot(plot, (forecast_panels(*outlook, out.interval) for outlook in outlooks))
+    logbook = open_logbook(log, table, reading, models)
+    tried: dict[str, Any] = what_if._asdict() | {"on": what_if.on or (), "interval": out.interval}
     if alert:
-        in_trouble = [result for each in outlooks if (result := _alert_result(each, risk, out))]
-        if unlimited and not in_trouble:
-            raise unlimited
-        notify(unlimited.lines() if unlimited else [])
-        out.alert(in_trouble)
-    else:
-        out.emit(_result(outlook, out) for outlook in outlooks)
+        troubled = logbook.alerts(ALERT_DAYS if days is None else days, as_of, risk=risk, **tried)
+        if plot:
+            _draw(plot, logbook.forecast(days, as_of, skip_unread=True, **tried))
+        if out.chosen_format is not Format.TABLE or out.output:
+            for each in troubled:
+                notify_about(each.name, each.status.message)
+        results = [Result(a.name, a.columns, partial(status_view, a.status)) for a in troubled]
+        out.alert(results, [each.status for each in troubled])
+        return
 
-
-def _result(outlook: Outlook, out: OutputChoices) -> Result:
-    from nitrate_cli.output.views.answer import retest
-    from nitrate_cli.output.views.forecast import forecast_columns, forecast_view, vagueness
-
-    present, ahead = outlook
+    found = logbook.forecast(days, as_of, **tried)
+    if plot:
+        _draw(plot, found)
     if out.chosen_format is not Format.TABLE:
-        notify_about(
-            present.tank.name, *(each.text for each in retest(present)), *vagueness(*outlook)
-        )
-    view = partial(forecast_view, present, ahead, out.interval)
-    return Result(present.tank.name, partial(forecast_columns, ahead), view)
+        for part in found:
+            notify_about(part.name, *cautions(part))
+    out.emit(Result(f.name, f.columns, partial(forecast_view, f)) for f in out.in_order(found))
+    notify(found.notices)
 
 
-def _alert_result(outlook: Outlook, risk: float, out: OutputChoices) -> Result | None:
-    from nitrate_cli.output.views.alert import alert_text, alert_view
-    from nitrate_cli.output.views.forecast import forecast_columns
-    from nitrate_cli.tanks.alert import troubles
+def _draw(plot: Path, found: Sequence["TankForecast"]) -> None:
+    from nitrate_cli.output.plots import forecast_panels
 
-    present, ahead = outlook
-    if not (found := troubles(present, ahead, risk)):
-        return None
-    if out.chosen_format is not Format.TABLE or out.output:
-        notify_about(present.tank.name, *(alert_text(present, trouble) for trouble in found))
-    view = partial(alert_view, present, found, out.interval)
-    return Result(present.tank.name, partial(forecast_columns, ahead), view)
-
-
-def _lacking_limits(logbook: "Contents") -> InputError | None:
-    lacking = [tank.name for tank in logbook.tanks if tank.settings.limit is None]
-    if not lacking:
-        return None
-    names = listed(quoted(name) for name in lacking if name)
-    return refusal(
-        logbook.source,
-        f"--alert needs a limit, and none is stated{f' for {names}' if names else ''}.",
-        'Add a "limit" row, or give --limit 40.',
-    )
+    check_chart_count(len(found))
+    save_plot(plot, map(forecast_panels, found))
 
 
 app = command(forecast, "nitrate forecast tank.csv --days 21 --change 30% --every 7")

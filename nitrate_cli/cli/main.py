@@ -15,9 +15,10 @@ from typer.core import TyperGroup
 
 from nitrate_cli import __version__
 from nitrate_cli.cli.streams import notify
-from nitrate_cli.errors import InputError
+from nitrate_cli.errors import InputError, OptionError
 
 _COMMANDS = (
+    "status",
     "add",
     "forecast",
     "plan",
@@ -69,6 +70,10 @@ def run(arguments: Sequence[str] | None = None) -> None:
     """Run one command. It always ends in SystemExit."""
     try:
         app(arguments, prog_name="nitrate")
+    except OptionError as error:
+        problem = error.problems[0]
+        notify([f"--{error.source.replace('_', '-')}: {problem.what}", f"  {problem.remedy}"])
+        sys.exit(2)
     except InputError as error:
         notify(error.lines())
         sys.exit(1)

@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterable
 from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeVar
 
 import typer
 
-from nitrate_cli.errors import CellError, quoted
+from nitrate_cli.api import options
+from nitrate_cli.errors import CellError, OptionError, quoted
 from nitrate_cli.tables.dates import DateOrder
+from nitrate_cli.tanks.status import Kind
 from nitrate_cli.words import listed
 
 if TYPE_CHECKING:
@@ -27,13 +29,10 @@ class Format(StrEnum):
 
 
 def share(text: str) -> float:
-    """A chance or a coverage, written as 0.9, 90 or 90%."""
-    number = float(str(text).removesuffix("%"))
-    if str(text).endswith("%") or number > 1:
-        number /= 100
-    if not 0 < number < 1:
-        raise typer.BadParameter("give a share between 0 and 1, such as 0.9 or 90%.")
-    return number
+    try:
+        return options.share("", text)
+    except OptionError as error:
+        raise typer.BadParameter(f"{error.problems[0].what} {error.problems[0].remedy}") from None
 
 
 def _image_path(path: Path | None) -> Path | None:
@@ -79,13 +78,28 @@ IntervalOption = Annotated[
     ),
 ]
 SeedOption = Annotated[
-    int, typer.Option(min=0, help="Changes anything random.", rich_help_panel=OUTPUT)
+    int,
+    typer.Option(
+        min=0,
+        max=options.MOST_SEED,
+        show_default=False,
+        help="Changes anything random.",
+        rich_help_panel=OUTPUT,
+    ),
 ]
 AlertOption = Annotated[
     bool, typer.Option("--alert", help="For cron: stay silent, or say what is wrong and exit 3.")
 ]
 AlertRiskOption = Annotated[
     float, typer.Option(parser=share, metavar="SHARE", help="The chance at which --alert speaks.")
+]
+DayOption = Annotated[
+    str | None,
+    typer.Option("--as-of", metavar="DATE", help="Start on this date, and leave later rows out."),
+]
+KindOption = Annotated[
+    Kind | None,
+    typer.Option(help="How to take a table that could be either.", rich_help_panel=READING),
 ]
 AsOfOption = Annotated[
     datetime | None,
@@ -121,6 +135,9 @@ class TableChoices(NamedTuple):
             rich_help_panel=READING,
         ),
     ] = None
+
+    def keywords(self) -> dict[str, Any]:
+        return self._asdict() | {"column": pairs(self.column, "--column")}
 
     def options(self) -> "TableOptions":
         from nitrate_cli.tables.table import ROLES, TableOptions

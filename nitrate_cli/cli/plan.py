@@ -1,23 +1,20 @@
 from functools import partial
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from nitrate_cli.api.options import RISK
 from nitrate_cli.cli.commands import command
-from nitrate_cli.cli.options import AsOfOption, Format, TableChoices
-from nitrate_cli.cli.streams import OutputChoices, notify_about
+from nitrate_cli.cli.options import DayOption, Format, TableChoices
+from nitrate_cli.cli.streams import OutputChoices, notify, notify_about
 from nitrate_cli.cli.tank_options import (
     LogArgument,
     LogChoices,
     ModelChoices,
     RiskOption,
-    note_assumed_limit,
-    presents,
+    open_logbook,
 )
 from nitrate_cli.output.result import Result
-
-if TYPE_CHECKING:
-    from nitrate_cli.tanks.standing import Standing
 
 
 def plan(
@@ -26,34 +23,27 @@ def plan(
     reading: LogChoices,
     models: ModelChoices,
     out: OutputChoices,
-    risk: RiskOption = 0.1,
+    risk: RiskOption = RISK,
     every: Annotated[
-        int | None,
-        typer.Option(min=1, max=365, metavar="DAYS", help="Plan for changes this often."),
+        int | None, typer.Option(metavar="DAYS", help="Plan for changes this often.")
     ] = None,
-    as_of: AsOfOption = None,
+    away: Annotated[
+        int | None, typer.Option(metavar="DAYS", help="What to do before leaving for this long.")
+    ] = None,
+    as_of: DayOption = None,
 ) -> None:
     """Say when to change water, and how much."""
-    from nitrate_cli.output.views.answer import retest
-    from nitrate_cli.output.views.plan import next_steps, plan_columns, plan_view
-    from nitrate_cli.tanks.plan import make_plan
+    from nitrate_cli.output.views.plan import advice_view, assumed_limit, plan_view
 
     out.check([log, models.params])
-    model = models.chosen()
-    logbook = reading.read(log, table, as_of)
+    logbook = open_logbook(log, table, reading, models)
+    found = logbook.plan(as_of, every=every, away=away, risk=risk, interval=out.interval)
     if out.chosen_format is not Format.TABLE:
-        note_assumed_limit(logbook)
-
-    def result(present: "Standing") -> Result:
-        made, tank = make_plan(present, risk, out.interval, every), present.tank
-        if out.chosen_format is not Format.TABLE:
-            notify_about(
-                tank.name, *(step.text for step in retest(present) + next_steps(present, made))
-            )
-        columns = partial(plan_columns, made, tank.settings)
-        return Result(tank.name, columns, partial(plan_view, present, made, out.interval))
-
-    out.emit(map(result, presents(logbook, model, as_of)))
+        for each in found:
+            said = (line.text for line in advice_view(each))
+            notify_about(each.name, *said, *assumed_limit(each.answer.standing))
+    out.emit(Result(p.name, p.columns, partial(plan_view, p)) for p in out.in_order(found))
+    notify(found.notices)
 
 
 app = command(plan, "nitrate plan tank.csv --limit 30 --every 7")

@@ -11,7 +11,7 @@ from nitrate_cli.cli.options import AsOfOption, IntervalOption, SeedOption, Tabl
 from nitrate_cli.cli.pond_forecast import Horizon
 from nitrate_cli.cli.pond_options import BoundChoices, EveryOption, for_each, load_ponds
 from nitrate_cli.cli.streams import check_chart_count, protect
-from nitrate_cli.cli.tank_options import LogChoices, ModelChoices, RiskOption, presents
+from nitrate_cli.cli.tank_options import LogChoices, ModelChoices, RiskOption, open_logbook
 from nitrate_cli.files import replace_file
 
 
@@ -43,13 +43,11 @@ def report(
     if kind is Kind.LOGBOOK:
         from nitrate_cli.output.views.tank_report import tank_section
 
-        logbook = reading.read(source, table, as_of, quiet=True)
-        check_chart_count(len(logbook.tanks))
-        model, notices = models.chosen(), logbook.notices
-        sections = [
-            tank_section(present, model, days or 14, risk, interval, seed)
-            for present in presents(logbook, model, as_of, quiet=True)
-        ]
+        logbook, day = open_logbook(file, table, reading, models), as_of.date() if as_of else None
+        plans = logbook.plan(day, risk=risk, interval=interval)
+        check_chart_count(len(plans))
+        sections = list(map(tank_section, plans, logbook.forecast(days, day, interval=interval)))
+        notices = plans.notices
     else:
         from nitrate_cli.output.views.pond_report import pond_section
 

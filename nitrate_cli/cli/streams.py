@@ -3,20 +3,29 @@
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
 import typer
 
 from nitrate_cli.cli.options import Format, FormatOption, IntervalOption, OutputOption, SeedOption
 from nitrate_cli.files import replace_file, unwritable
 from nitrate_cli.output.result import Result
+from nitrate_cli.tanks.status import Reason, Status
 
 if TYPE_CHECKING:
     from nitrate_cli.output.images import Panel
 
-ALERT_STATUS = 3
+UNREAD_STATUS, ALERT_STATUS = 1, 3
 MOST_CHARTED = 12
 _FORMATS_BY_SUFFIX = {".csv": Format.CSV, ".json": Format.JSON, ".txt": Format.TABLE}
+
+
+class HasStatus(Protocol):
+    @property
+    def status(self) -> Status: ...
+
+
+Answered = TypeVar("Answered", bound=HasStatus)
 
 
 def notify(lines: Iterable[str]) -> None:
@@ -73,12 +82,26 @@ class OutputChoices(NamedTuple):
             except OSError as error:
                 raise unwritable(Path("standard output"), error) from None
 
-    def alert(self, in_trouble: Sequence[Result]) -> None:
+    def in_order(self, parts: Sequence[Answered]) -> Sequence[Answered]:
+        """A person sees the tanks in trouble first. A program gets the file's order."""
+        if self.chosen_format is not Format.TABLE:
+            return parts
+        troubled = sorted((p for p in parts if p.status.alerts), key=lambda p: p.status.rank)
+        return troubled + [part for part in parts if not part.status.alerts]
+
+    def alert(self, in_trouble: Sequence[Result], statuses: Sequence[Status] = ()) -> None:
         """Silence is good news. An output file is emptied, so that an old alert does not linger."""
         if in_trouble or (self.output and str(self.output) != "-"):
             self.emit(in_trouble)
         if in_trouble:
-            raise typer.Exit(ALERT_STATUS)
+            raise typer.Exit(exit_status(statuses, alerting=True) or ALERT_STATUS)
+
+
+def exit_status(statuses: Sequence[Status], alerting: bool) -> int:
+    reasons = {reason for status in statuses for reason in status.reasons}
+    if alerting and reasons - {Reason.UNREAD}:
+        return ALERT_STATUS
+    return UNREAD_STATUS if Reason.UNREAD in reasons else 0
 
 
 def protect(inputs: Iterable[Path | None], *outputs: Path | None) -> None:

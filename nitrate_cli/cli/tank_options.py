@@ -1,23 +1,22 @@
 """The options of commands that read a logbook."""
 
-from collections.abc import Iterator
 from datetime import date, datetime
-from enum import StrEnum
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
+from nitrate_cli.api.options import ModelName
 from nitrate_cli.cli.options import READING, TableChoices, pairs, parsed, share
-from nitrate_cli.cli.streams import notify, notify_about
+from nitrate_cli.cli.streams import notify
 
 if TYPE_CHECKING:
+    from nitrate_cli.api.logbook import Logbook
     from nitrate_cli.logbook.entries import Contents
     from nitrate_cli.logbook.reader import LogOptions
     from nitrate_cli.model.parameters import Model
     from nitrate_cli.tables.table import Table
-    from nitrate_cli.tanks.standing import Standing
 
 MODEL = "Model"
 LogArgument = Annotated[
@@ -33,16 +32,12 @@ def _setting(metavar: str, help: str) -> typer.models.OptionInfo:
     return typer.Option(metavar=metavar, help=help, rich_help_panel=READING)  # type: ignore[no-any-return]
 
 
-class ModelName(StrEnum):
-    ADAPTIVE = "adaptive"
-    BASIC = "basic"
-
-
 class LogChoices(NamedTuple):
     kit: Annotated[str | None, _setting("KIT", "A name from `nitrate kits`, or a chart.")] = None
     water_height: Annotated[str | None, _setting("SIZE", 'As in "36 cm".')] = None
     volume: Annotated[str | None, _setting("SIZE", 'As in "120 L".')] = None
     limit: Annotated[str | None, _setting("PPM", "As in 40, or a band: 10-30.")] = None
+    source: Annotated[str | None, _setting("WATER", 'tap, ro or "50% ro".')] = None
     change_first: Annotated[
         bool,
         typer.Option(
@@ -51,6 +46,9 @@ class LogChoices(NamedTuple):
             rich_help_panel=READING,
         ),
     ] = False
+
+    def keywords(self) -> dict[str, Any]:
+        return self._asdict()
 
     def options(self, table: TableChoices, as_of: date | None = None) -> "LogOptions":
         from nitrate_cli.logbook.events import Event
@@ -101,6 +99,9 @@ class ModelChoices(NamedTuple):
         ),
     ] = None
 
+    def keywords(self) -> dict[str, Any]:
+        return {"model": self.model, "set": pairs(self.pins, "--set"), "params": self.params}
+
     def chosen(self) -> "Model":
         from nitrate_cli.model.parameters import Model
         from nitrate_cli.tanks.parameter_file import pinned_value, read_parameters
@@ -114,25 +115,9 @@ class ModelChoices(NamedTuple):
         return Model(model.name, {**model.pinned, **pinned})
 
 
-def presents(
-    logbook: "Contents", model: "Model", as_of: datetime | None, quiet: bool = False
-) -> Iterator["Standing"]:
-    """Each tank as it stands, with a notice for one whose log has gone quiet."""
-    from nitrate_cli.tanks.standing import find_standing
+def open_logbook(
+    log: Path, table: TableChoices, reading: LogChoices, models: ModelChoices
+) -> "Logbook":
+    from nitrate_cli.api.logbook import Logbook
 
-    for tank in logbook.tanks:
-        present = find_standing(tank, model, as_of.date() if as_of else None)
-        if present.is_stale and not quiet:
-            notify_about(
-                tank.name,
-                f"Nothing has been logged for over eight weeks, so this starts from the last "
-                f"entry, on {present.day}. Give --as-of for another day.",
-            )
-        yield present
-
-
-def note_assumed_limit(logbook: "Contents") -> None:
-    from nitrate_cli.tanks.standing import ASSUMED_LIMIT
-
-    if any(tank.settings.limit is None for tank in logbook.tanks):
-        notify([f"With no limit stated, {ASSUMED_LIMIT} is assumed. Add a limit row or --limit."])
+    return Logbook(log, **table.keywords(), **reading.keywords(), **models.keywords())

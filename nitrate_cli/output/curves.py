@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nitrate_cli.api.tank_results import TankForecast
 from nitrate_cli.inference.filter import WEEK
 from nitrate_cli.inference.mixture import Estimate
+from nitrate_cli.logbook.events import Event
 from nitrate_cli.model.actions import Test
 from nitrate_cli.model.belief import Array
 from nitrate_cli.tanks.forecast import Forecast
 from nitrate_cli.tanks.standing import Standing
-from nitrate_cli.tanks.track import Track, track_of
+from nitrate_cli.tanks.track import Track
 
 
 class Curve(NamedTuple):
@@ -21,24 +23,31 @@ class Curve(NamedTuple):
     rate: Array
 
 
-def recent_track(present: Standing, days: int, interval: float) -> Track:
-    since = present.start - timedelta(days)
-    older = sum(step.entry.when < since for step in present.recent)
-    return track_of(present.recent[max(older - 1, 0) :], interval)
+def outlook_curve(found: TankForecast) -> Curve:
+    """The last weeks, then the days ahead."""
+    from_the_start = found.past.entries[0].when <= found.standing.tank.tests[0][0].when
+    return joined(past_curve(found.past, from_the_start), future_curve(found.standing, found.ahead))
 
 
-def past_curve(track: Track) -> Curve:
+def past_curve(track: Track, from_the_start: bool = True) -> Curve:
     times = [entry.when for entry in track.entries]
     sudden = [
         bool(flag) or not isinstance(entry.action, Test)
         for entry, flag in zip(track.entries, track.flags, strict=True)
     ]
-    return _with_teeth(Curve(times, _band(track.nitrate), _band(track.rate)), sudden)
+    # Before the first tank test, the estimate is only the prior.
+    first = next((at for at, e in enumerate(track.entries) if e.event is Event.TANK_TEST), 0)
+    first = first if from_the_start else 0
+    nitrate, rate = _band(track.nitrate)[:, first:], _band(track.rate)[:, first:]
+    return _with_teeth(Curve(times[first:], nitrate, rate), sudden[first:])
 
 
-def future_curve(present: Standing, ahead: Forecast) -> Curve:
-    times = [present.start + timedelta(day) for day in range(len(ahead.days))]
-    sudden = [day in ahead.changes for day in ahead.days]
+def future_curve(standing: Standing, ahead: Forecast) -> Curve:
+    times = [standing.start + timedelta(day) for day in range(len(ahead.days))]
+    sudden = [
+        day in ahead.changes or any(h.falls_on(day) for h in standing.all_habits)
+        for day in ahead.days
+    ]
     return _with_teeth(Curve(times, _band(ahead.nitrate), _band(ahead.rate)), sudden)
 
 

@@ -4,16 +4,17 @@ import csv
 import io
 import json
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
-from nitrate_cli.output.result import Columns, Result, Value
+from nitrate_cli.api.results import Value, with_name
+from nitrate_cli.output.result import Result
 from nitrate_cli.tables.cells import as_text_cell
 
 
 def as_csv(results: Iterable[Result]) -> Iterator[str]:
     for position, result in enumerate(results):
-        columns, text = _named_columns(result), io.StringIO()
+        columns, text = with_name(result.name, result.columns()), io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
         if position == 0:
             writer.writerow(map(_cell, columns))
@@ -26,7 +27,7 @@ def as_json(results: Iterable[Result]) -> Iterator[str]:
     yield "["
     separator = "\n"
     for result in results:
-        columns = _named_columns(result)
+        columns = with_name(result.name, result.columns())
         rows = [
             json.dumps(dict(zip(columns, map(_json_value, row), strict=True)))
             for row in zip(*columns.values(), strict=True)
@@ -35,13 +36,6 @@ def as_json(results: Iterable[Result]) -> Iterator[str]:
             yield separator + ",\n".join(rows)
             separator = ",\n"
     yield "\n]\n"
-
-
-def _named_columns(result: Result) -> dict[str, Sequence[Value]]:
-    columns: Columns = result.columns()
-    if result.name is None:
-        return dict(columns)
-    return {"tank": [result.name] * len(next(iter(columns.values()))), **columns}
 
 
 def _cell(value: Value) -> str:

@@ -9,11 +9,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.dates import date2num
 
+from nitrate_cli.api.tank_results import TankCalibration, TankForecast
 from nitrate_cli.inference.filter import Flag
 from nitrate_cli.logbook.entries import Tank
 from nitrate_cli.logbook.settings import Limit
 from nitrate_cli.model.actions import Change, Test
-from nitrate_cli.output.curves import Curve, future_curve, joined, past_curve, recent_track
+from nitrate_cli.output.curves import Curve, outlook_curve, past_curve
 from nitrate_cli.output.images import (
     CHANGE,
     ESTIMATE,
@@ -26,26 +27,23 @@ from nitrate_cli.output.images import (
     legend_below,
     titled,
 )
-from nitrate_cli.tanks.checks import Calibration
-from nitrate_cli.tanks.forecast import Forecast
-from nitrate_cli.tanks.standing import Standing
 from nitrate_cli.tanks.track import Track
-
-_HISTORY_DAYS = 56
 
 
 def track_panels(tank: Tank, track: Track, interval: float) -> list[Panel]:
     return _panels(tank.name, track, past_curve(track), tank.settings.limit, interval)
 
 
-def forecast_panels(present: Standing, ahead: Forecast, interval: float) -> list[Panel]:
-    track = recent_track(present, _HISTORY_DAYS, interval)
-    curve = joined(past_curve(track), future_curve(present, ahead))
-    planned = [present.start + (day - present.day) for day in ahead.days if day in ahead.changes]
-    return _panels(present.tank.name, track, curve, present.limit, interval, present.start, planned)
+def forecast_panels(found: TankForecast) -> list[Panel]:
+    standing, ahead, curve = found.standing, found.ahead, outlook_curve(found)
+    start = standing.start
+    planned = [start + (day - standing.day) for day in ahead.days if day in ahead.changes]
+    return _panels(found.name, found.past, curve, standing.limit, found.interval, start, planned)
 
 
-def calibration_panels(name: str | None, calibration: Calibration) -> list[Panel]:
+def calibration_panels(found: TankCalibration) -> list[Panel]:
+    name, calibration = found.name, found.calibration
+
     def draw(axes: Axes) -> None:
         ranks = calibration.predictions.ranks
         axes.hist(ranks, bins=10, range=(0, 1), color=ESTIMATE, alpha=0.7, rwidth=0.92)
@@ -57,7 +55,7 @@ def calibration_panels(name: str | None, calibration: Calibration) -> list[Panel
         axes.set_xticks([0.05, 0.5, 0.95], ["far below", "as predicted", "far above"])
         legend_below(axes)
 
-    return [Panel(draw, 2.8)]
+    return [*track_panels(found.tank, found.track, found.interval), Panel(draw, 2.8)]
 
 
 def _panels(
@@ -115,10 +113,10 @@ def _draw_tests(axes: Axes, track: Track, top: float) -> float:
         if isinstance(test := entry.action, Test) and not test.of_tap
     ]
     if not tests:
-        return max(top, 1)
+        return top or 1
     times, *numbers = zip(*tests, strict=True)
     days, (lows, highs, values, suspect) = _days(times), np.array(numbers, float)
-    top = max(top, values.max(), highs[np.isfinite(highs)].max(initial=0), 1)
+    top = max(top, values.max(), highs[np.isfinite(highs)].max(initial=0)) or 1
     mark = partial(axes.plot, ls="", color=READING)
     width = 3 if len(tests) < 80 else 1.5
     axes.vlines(days, lows.clip(min=0), highs.clip(max=2 * top), READING, lw=width, alpha=0.45)

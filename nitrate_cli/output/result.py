@@ -1,11 +1,13 @@
 """What a command hands over to be rendered."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
-Value = str | int | float | None  # None and NaN are empty cells
-Columns = Mapping[str, Sequence[Value]]
-Tone = Literal["plain", "lead", "heading", "warning", "aside"]
+from nitrate_cli.api.results import Columns as Columns
+from nitrate_cli.api.results import Value as Value
+from nitrate_cli.tanks.status import State
+
+Tone = Literal["plain", "lead", "heading", "danger", "warning", "aside"]
 
 
 class Paragraph(NamedTuple):
@@ -27,7 +29,21 @@ class Drawing(NamedTuple):
     lines: Sequence[str]
 
 
-Block = Paragraph | Grid | Drawing
+class RosterRow(NamedTuple):
+    state: State
+    name: str
+    level: str
+    text: str
+
+
+class Roster(NamedTuple):
+    """Many tanks, each on a line or two."""
+
+    headers: tuple[str, str, str]
+    rows: Sequence[RosterRow]
+
+
+Block = Paragraph | Grid | Drawing | Roster
 
 
 class Result(NamedTuple):

@@ -5,19 +5,18 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
+from nitrate_cli.api.tank_results import TankForecast
 from nitrate_cli.model.actions import Change, Test
-from nitrate_cli.output.curves import future_curve, joined, past_curve, recent_track
+from nitrate_cli.output.curves import outlook_curve
 from nitrate_cli.output.result import Drawing
-from nitrate_cli.tanks.forecast import Forecast
-from nitrate_cli.tanks.standing import Standing
 
 _COLUMNS, _MOST_ROWS, _HISTORY_DAYS = 70, 12, 28
 
 
-def sketch(present: Standing, ahead: Forecast, interval: float) -> Drawing:
-    track = recent_track(present, _HISTORY_DAYS, interval)
-    curve = joined(past_curve(track), future_curve(present, ahead))
-    first = max(curve.times[0], present.start - timedelta(_HISTORY_DAYS))
+def sketch(found: TankForecast) -> Drawing:
+    standing, ahead, interval, track = found.standing, found.ahead, found.interval, found.past
+    curve = outlook_curve(found)
+    first = max(curve.times[0], standing.start - timedelta(_HISTORY_DAYS))
     span = max(curve.times[-1] - first, timedelta(1))
 
     def column_of(moment: datetime) -> float:
@@ -31,8 +30,8 @@ def sketch(present: Standing, ahead: Forecast, interval: float) -> Drawing:
         for e in shown
         if isinstance(e.action, Test) and not e.action.of_tap
     ]
-    top = max([high.max(), *(level for _, level in tests), 0.5])
-    limits = [level for level in present.limit if level and level < 3 * top]
+    top = max([high.max(), *(level for _, level in tests)]) or standing.limit.high
+    limits = [level for level in standing.limit if level and level < 3 * top]
     step = _round_step(max([top, *limits]) / _MOST_ROWS)
     rows = math.ceil(max([top, *limits]) / step) + 1
 
@@ -46,16 +45,16 @@ def sketch(present: Standing, ahead: Forecast, interval: float) -> Drawing:
         canvas[round(level / step), round(column_of(moment))] = "o"
 
     axis = ["─"] * _COLUMNS
-    axis[round(column_of(present.start))] = "┬"
+    axis[round(column_of(standing.start))] = "┬"
     changes = [entry.when for entry in shown if isinstance(entry.action, Change)]
-    changes += [present.start + (day - present.day) for day in ahead.days if day in ahead.changes]
+    changes += [standing.start + (day - standing.day) for day in ahead.days if day in ahead.changes]
     for moment in changes:
         axis[round(column_of(moment))] = "▲"
     labels = [f"{row * step:g}" if row % 2 == 0 else "" for row in range(rows)]
     for level in limits:
         labels[round(level / step)] = f"{level:g}"
     lines = [f"{label:>6} │{''.join(row)}" for label, row in zip(labels, canvas, strict=True)]
-    dates = _date_line({round(column_of(m)): m for m in (present.start, first, first + span)})
+    dates = _date_line({round(column_of(m)): m for m in (standing.start, first, first + span)})
     key = f"• estimate  ░ {interval:.0%} range  o test  ▲ water change" + "  ╌ limit" * bool(limits)
     return Drawing([*reversed(lines), f"   ppm └{''.join(axis)}", f"{'':8}{dates}", f"{'':8}{key}"])
 

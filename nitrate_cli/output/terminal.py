@@ -1,21 +1,32 @@
 """Results as text for a terminal, a pipe or a cron mail."""
 
+import textwrap
 from collections.abc import Iterable, Iterator
 
 from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from nitrate_cli.output.result import Block, Drawing, Grid, Paragraph, Result
+from nitrate_cli.output.cells import shortened
+from nitrate_cli.output.result import Block, Drawing, Grid, Paragraph, Result, Roster
+from nitrate_cli.tanks.status import State
 
 WIDTH = 80
 _STYLES = {
     "plain": "",
     "lead": "bold",
     "heading": "bold underline",
+    "danger": "bold red",
     "warning": "bold yellow",
     "aside": "dim",
 }
+_STATE_STYLES = {
+    State.ALERT: "bold red",
+    State.DUE: "bold yellow",
+    State.FINE: "green",
+    State.CLOSED: "dim",
+}
+_LONGEST_NAME, _NARROWEST_TEXT = 20, 16
 
 
 def as_text(results: Iterable[Result], styled: bool) -> Iterator[str]:
@@ -49,6 +60,23 @@ def _lines(block: Block, console: Console) -> list[str]:
         case Grid():
             header, *rows = _aligned(block)
             return [*_styled(Text(header, style="bold"), console, wrap=False), *rows]
+        case Roster():
+            return _roster(block, console)
+
+
+def _roster(roster: Roster, console: Console) -> list[str]:
+    name, level, advice = roster.headers
+    cells = [(row.state, shortened(row.name, _LONGEST_NAME), row.level) for row in roster.rows]
+    header, *starts = _aligned(Grid(("", name, level), cells, "<<>"))
+    indent = len(header) + 2
+    room = max(console.width - indent, _NARROWEST_TEXT)
+    text = Text.assemble((f"{header}  {advice}", "bold"))
+    for row, start in zip(roster.rows, starts, strict=True):
+        wrapped = textwrap.wrap(row.text, room, max_lines=2, placeholder=" …")
+        state = row.state.upper() if row.state is State.ALERT else row.state
+        text.append(f"\n{state}", _STATE_STYLES[row.state])
+        text.append(f"{start[len(state) :]}  " + f"\n{'':{indent}}".join(wrapped))
+    return _styled(text, console, wrap=False)
 
 
 def _styled(text: Text, console: Console, wrap: bool = True) -> list[str]:

@@ -1,21 +1,18 @@
 """The days ahead, with or without water changes."""
 
-from collections.abc import Iterator, Mapping
-from datetime import date, timedelta
+from datetime import date
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from nitrate_cli.inference.mixture import Estimate, Mixture, estimates, stack
-from nitrate_cli.model.actions import Change, Test
+from nitrate_cli.model.actions import Test
 from nitrate_cli.model.belief import NITRATE, RATE, Array
-from nitrate_cli.model.kit import Reading
-from nitrate_cli.tanks.standing import Standing
+from nitrate_cli.model.kit import Kit, Reading
+from nitrate_cli.tanks.standing import NO_CHANGES, Schedule, Standing
 
 LOOK_AHEAD_DAYS = 60  # how far to search for the day that a limit is passed
-Schedule = Mapping[date, Change]
-NO_CHANGES: Schedule = {}
 
 
 class Forecast(NamedTuple):
@@ -35,47 +32,63 @@ class Forecast(NamedTuple):
         return self.days[vague[0]] if vague.size else None
 
 
-class Risks(NamedTuple):
-    """Each day's chance of lying above and below the limit."""
+class Crossing(NamedTuple):
+    """When a limit is passed. A day is None if it lies beyond the days that were searched."""
 
-    above: Array
-    below: Array
+    above: bool
+    early: date | None
+    likely: date | None
+    late: date | None
+    back: date | None  # the first day on which it is probably inside
+    chance_now: float
+    worst_chance: float
+    days_searched: int
 
 
-def forecast(present: Standing, days: int, interval: float, changes: Schedule) -> Forecast:
-    mixtures = list(days_ahead(present, days, changes))
-    dates = [present.day + timedelta(day) for day in range(days + 1)]
+def forecast(
+    standing: Standing, days: int, interval: float, changes: Schedule = NO_CHANGES
+) -> Forecast:
+    dates, mixtures = map(list, zip(*standing.ahead(days, changes), strict=True))
     nitrate, rate = estimates(mixtures, (NITRATE, RATE), interval)
-    return Forecast(dates, nitrate, rate, *risks(present, mixtures), changes)
+    return Forecast(dates, nitrate, rate, *_risks(standing, mixtures), changes)
 
 
-def days_ahead(present: Standing, days: int, changes: Schedule) -> Iterator[Mixture]:
-    """The state on the starting day and each day after, following that day's change."""
-    mixture = present.mixture
-    for day in range(days + 1):
-        mixture = present.after(mixture, min(day, 1), changes.get(present.day + timedelta(day)))
-        yield mixture
+def crossings(
+    standing: Standing, interval: float, changes: Schedule = NO_CHANGES
+) -> list[Crossing]:
+    """Of the upper limit, and of a lower one if that is in reach."""
+    horizon = max([LOOK_AHEAD_DAYS, *((day - standing.day).days for day in changes)])
+    dates, mixtures = map(list, zip(*standing.ahead(horizon, changes), strict=True))
+    tail = (1 - interval) / 2
+
+    def crossing(chances: Array, above: bool) -> Crossing:
+        reached = (chances >= tail, chances >= 0.5, chances >= 1 - tail, chances <= 0.5)
+        early, likely, late, back = (dates[at.argmax()] if at.any() else None for at in reached)
+        now, worst = float(chances[0]), float(chances.max())
+        return Crossing(above, early, likely, late, back, now, worst, horizon)
+
+    above, below = _risks(standing, mixtures)
+    return [crossing(above, True), *([crossing(below, False)] if below.max() >= tail else [])]
 
 
-def risks(present: Standing, mixtures: list[Mixture]) -> Risks:
-    nitrate = stack([mixture.marginal(NITRATE) for mixture in mixtures])
-    high, low = present.limit
-    below = nitrate.chance_below(low) if low else np.zeros(len(mixtures))
-    return Risks(nitrate.chance_above(high), below)
+def kit_in_use(standing: Standing) -> Kit:
+    return standing.tank.settings.kit or standing.test.kit
 
 
-def first_day(chances: Array, level: float) -> int | None:
-    reached = np.flatnonzero(chances >= level)
-    return int(reached[0]) if reached.size else None
-
-
-def next_swatches(present: Standing) -> list[tuple[str, float]]:
+def next_swatches(standing: Standing) -> list[tuple[str, float]]:
     """The chance of each swatch in a sound test on the starting day, likeliest first."""
-    kit = present.tank.settings.kit or present.tank.tests[-1][1].kit
+    kit = kit_in_use(standing)
     if not kit.labels:
         return []
     test = Test.of(Reading(0, 0), kit)
-    seen = present.mixture.as_seen(present.bank, test)
+    seen = standing.mixture.as_seen(standing.bank, test)
     above = [float(seen.chance_above(edge * test.scale)) for edge in kit.boundaries()]
     chances = [lower - upper for lower, upper in pairwise(above)]
     return sorted(zip(kit.chart.split(), chances, strict=True), key=lambda pair: -pair[1])
+
+
+def _risks(standing: Standing, mixtures: list[Mixture]) -> tuple[Array, Array]:
+    nitrate = stack([mixture.marginal(NITRATE) for mixture in mixtures])
+    high, low = standing.limit
+    below = nitrate.chance_below(low) if low else np.zeros(len(mixtures))
+    return nitrate.chance_above(high), below

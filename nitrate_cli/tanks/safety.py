@@ -1,6 +1,7 @@
 """What is safe for fish: cautious rules of thumb, which a keeper's own settings override."""
 
 from collections.abc import Mapping
+from datetime import timedelta
 from enum import StrEnum
 from math import inf
 from typing import TypeVar
@@ -32,6 +33,16 @@ ASSUMED_LIMITS: Mapping[Water, Mapping[Parameter, Limit]] = {
 }
 # Liquid kits often show this much total ammonia in clean water, so it proves no free ammonia.
 AMMONIA_IN_CLEAN_WATER = 0.25
+POISONS = (Parameter.AMMONIA, Parameter.FREE_AMMONIA, Parameter.NITRITE)
+MARINE_SALINITY = 25  # ppt; less is brackish
+UNTESTED_AFTER = timedelta(weeks=8)
+CYCLING_LASTS = timedelta(weeks=8)  # after which a poison's limit of "none" lapses
+
+# The share of the water to change in one day, at most.
+MOST_USUALLY, MOST_GENTLY, MOST_IN_ACID = 0.5, 0.25, 0.15
+ACID_BELOW = {Parameter.PH: 6.5, Parameter.KH: 2, Parameter.ALKALINITY: 2}
+NEGLECTED_BELOW, NEGLECTED_FOR = 0.25, timedelta(weeks=4)
+PRACTICE_COUNTS_FOR = timedelta(weeks=8)  # fish are used to the changes of this long
 
 
 def free_ammonia(total: Number, ph: Number, celsius: Number) -> Number:

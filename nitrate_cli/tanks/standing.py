@@ -1,70 +1,185 @@
-"""Where a tank stands on the day that a forecast or a plan starts."""
+"""Where a tank stands on a day, and how it goes on from there."""
 
 from collections import deque
-from dataclasses import replace
-from datetime import date, datetime, time, timedelta
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from datetime import date, datetime, timedelta
+from math import inf
 from typing import NamedTuple
 
-from nitrate_cli.inference.filter import WEEK, Step, run_filter
+from nitrate_cli.inference.filter import WEEK, Flag, Step, run_filter
 from nitrate_cli.inference.mixture import Mixture
 from nitrate_cli.logbook.entries import Entry, Tank
 from nitrate_cli.logbook.events import Event
+from nitrate_cli.logbook.habits import Habit
+from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.logbook.settings import Limit
-from nitrate_cli.model.actions import Action
+from nitrate_cli.model.actions import Action, Change, Dose, Test
+from nitrate_cli.model.belief import NITRATE, TAP
 from nitrate_cli.model.dynamics import act, pass_time
 from nitrate_cli.model.parameters import Bank, Model
+from nitrate_cli.tanks.dosing import usual_dosing
+from nitrate_cli.tanks.limits import bound_of, limits_of, side_of
 
-STALE_AFTER = timedelta(weeks=8)
-ASSUMED_LIMIT = Limit(40)
-_STEPS_KEPT = 200
+DAY = timedelta(days=1)
+RECENT, RECENT_ENTRIES = timedelta(weeks=8), 25  # what views show of the past
+_MOST_STEPS_KEPT = 200
+Schedule = Mapping[date, Change]
+NO_CHANGES: Schedule = {}
 
 
-class Standing(NamedTuple):
+class Filtered(NamedTuple):
+    """What is kept of a run of the filter: enough to draw its end, and to resume it."""
+
+    entries: list[Entry]
+    bank: Bank
+    recent: list[Step[Entry]]
+    latest_test: Step[Entry]
+
+
+@dataclass(frozen=True)
+class Standing:
     tank: Tank
+    filtered: Filtered
     bank: Bank  # for the days ahead, in which no water is changed unless we say so
     mixture: Mixture
     start: datetime
-    today: date  # later than the start only where the logbook has gone quiet
-    recent: list[Step[Entry]]
-    latest_test: Step[Entry]
+    limit: Limit
+    habits: tuple[Habit, ...]  # that are declared
+    by_hand: Habit | None  # regular doses that the keeper logs, and is expected to go on with
+    taken_on_trust: bool  # the latest test is doubted but high, so this is the tank if it is right
 
     @property
     def day(self) -> date:
         return self.start.date()
 
     @property
-    def is_stale(self) -> bool:
-        return self.day < self.today
+    def tested(self) -> Entry:
+        return self.filtered.latest_test.entry
 
     @property
-    def limit(self) -> Limit:
-        return self.tank.settings.limit or ASSUMED_LIMIT
+    def test(self) -> Test:
+        assert isinstance(self.tested.action, Test)
+        return self.tested.action
+
+    @property
+    def is_doubted(self) -> bool:
+        return self.filtered.latest_test.flag is Flag.SUSPECT
+
+    @property
+    def is_off_chart(self) -> bool:
+        return self.test.high == inf and self.level(self.mixture) > self.test.face_value
+
+    @property
+    def knows_rate(self) -> bool:
+        return len(self.tank.tests) > 2  # PLACEHOLDER
+
+    @property
+    def all_habits(self) -> tuple[Habit, ...]:
+        return (*self.habits, self.by_hand) if self.by_hand else self.habits
+
+    @property
+    def dosing(self) -> Habit | None:
+        return next((habit for habit in self.all_habits if habit.event is Event.DOSE), None)
+
+    @property
+    def usual_dose(self) -> float:
+        dose = self.dosing and self.dosing.action
+        return dose.ppm if isinstance(dose, Dose) else 0
+
+    def dosed_with(self, ppm: float) -> "Standing":
+        """With this in place of the usual dose; or, where there is none, dosed once."""
+        if self.by_hand:
+            return replace(self, by_hand=self.by_hand._replace(action=Dose(ppm)))
+        if self.dosing is None:
+            return replace(self, mixture=self.after(self.mixture, action=Dose(ppm)))
+        habits = (h._replace(action=Dose(ppm)) if h is self.dosing else h for h in self.habits)
+        return replace(self, habits=tuple(habits))
+
+    def level(self, mixture: Mixture) -> float:
+        return max(float(mixture.marginal(NITRATE).moments()[0]), 0)
+
+    def refill(self) -> float:
+        """The nitrate in new water."""
+        return self.tank.settings.source * max(float(self.mixture.marginal(TAP).moments()[0]), 0)
+
+    def chance_above(self, mixture: Mixture) -> float:
+        return float(mixture.marginal(NITRATE).chance_above(self.limit.high))
+
+    def chance_below(self, mixture: Mixture) -> float:
+        low = self.limit.low
+        return float(mixture.marginal(NITRATE).chance_below(low)) if low else 0
 
     def after(self, mixture: Mixture, days: float = 0, action: Action | None = None) -> Mixture:
-        """Let some days pass, then act."""
+        """Let some days pass, without any habit, then act."""
         belief = pass_time(mixture.belief, self.bank, days / 7) if days else mixture.belief
         if action is not None:
             belief = act(belief, self.bank, action, self.tank.settings.source)
         return Mixture(belief, mixture.weights)
 
+    def walk(
+        self, day: date, mixture: Mixture, days: int, changes: Schedule = NO_CHANGES
+    ) -> Iterator[tuple[date, Mixture]]:
+        """That day and so many more, each after its habits and its change."""
+        for passed in range(days + 1):
+            if passed:
+                if day == self.day and self.by_hand and self.by_hand.falls_on(day):
+                    mixture = self.after(mixture, action=self.by_hand.action)  # still to be logged
+                day, mixture = day + DAY, self.after(mixture, 1)
+                for habit in self.all_habits:
+                    if habit.falls_on(day):
+                        mixture = self.after(mixture, action=habit.action)
+            if day in changes:
+                mixture = self.after(mixture, action=changes[day])
+            yield day, mixture
 
-def find_standing(tank: Tank, model: Model, as_of: date | None = None) -> Standing:
-    bank = model.bank(tank.first_kit)
-    recent: deque[Step[Entry]] = deque(maxlen=_STEPS_KEPT)
-    for step in run_filter(tank.entries, bank):
+    def ahead(self, days: int, changes: Schedule = NO_CHANGES) -> Iterator[tuple[date, Mixture]]:
+        return self.walk(self.day, self.mixture, days, changes)
+
+    def extremes(self, day: date, mixture: Mixture, days: int) -> list[Mixture]:
+        """States among which the highest and the lowest of the next days lie."""
+        if self.all_habits:
+            return [each for _, each in self.walk(day, mixture, days)]
+        return [mixture, self.after(mixture, days)]
+
+
+def run_through(tank: Tank, model: Model, earlier: Filtered | None = None) -> Filtered:
+    """Filter a tank that has a test. An earlier run is resumed if entries were only added."""
+    bank, entries = model.bank(tank.first_kit), tank.entries
+    recent: deque[Step[Entry]] = deque(maxlen=_MOST_STEPS_KEPT)
+    for step in run_filter(entries, bank):
         recent.append(step)
         if step.entry.event is Event.TANK_TEST:
             latest_test = step
+    while len(recent) > RECENT_ENTRIES and recent[1].entry.when < entries[-1].when - RECENT:
+        recent.popleft()
+    return Filtered(entries, bank, list(recent), latest_test)
 
-    last = tank.entries[-1]
-    today = as_of or date.today()
-    if as_of is None and today - tank.last_day > STALE_AFTER:
-        start = last.when
-    elif as_of is None and last.timed:
-        start = max(last.when, datetime.now().replace(second=0, microsecond=0))
-    else:
-        start = max(last.when, datetime.combine(today, time.min))
-    belief, weights = recent[-1].after.mixture
+
+def find_standing(tank: Tank, filtered: Filtered, now: datetime) -> Standing:
+    """As of `now`, or of the last entry if that is later."""
+    last, bank, step = tank.entries[-1], filtered.bank, filtered.latest_test
+    start = max(last.when, now if last.timed else datetime.combine(now, datetime.min.time()))
+    limit, test = limits_of(tank, start.date())[Parameter.NITRATE], step.entry.action
+    assert isinstance(test, Test)
+    on_trust = step.flag is Flag.SUSPECT and side_of(test.face_value, limit, bound_of(test)) > 0
+    state = filtered.recent[-1].after
+    if on_trust:  # as if a second test had confirmed it
+        since = entries_since(tank, step.entry)
+        cut = len(tank.entries) - len(since)
+        state = deque(run_filter([*tank.entries[:cut], step.entry, *since], bank), maxlen=1)[
+            0
+        ].after
+    belief, weights = state.mixture
     belief = pass_time(belief, bank, (start - last.when) / WEEK, tank.settings.source)
     ahead = replace(bank, unlogged=0 * bank.unlogged)
-    return Standing(tank, ahead, Mixture(belief, weights), start, today, list(recent), latest_test)
+    by_hand = usual_dosing(tank, start.date())
+    mixture = Mixture(belief, weights)
+    return Standing(
+        tank, filtered, ahead, mixture, start, limit, tuple(tank.habits), by_hand, on_trust
+    )
+
+
+def entries_since(tank: Tank, entry: Entry) -> list[Entry]:
+    back = next(at for at, other in enumerate(reversed(tank.entries)) if other == entry)
+    return tank.entries[len(tank.entries) - back :]

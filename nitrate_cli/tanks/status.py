@@ -41,6 +41,11 @@ class Alert(NamedTuple):
     brief: str  # a few words for a list, as in "ammonia 4 ppm"
     text: str  # whole sentences: what is wrong, and when
     severity: float = 0  # how many times past its limit, which ranks alerts of one urgency
+    subject: str = ""  # a forecast adds nothing to a reading of the same subject
+
+    @property
+    def rank(self) -> tuple[int, float]:
+        return self.urgency, -self.severity
 
 
 class Step(NamedTuple):
@@ -62,6 +67,7 @@ class Status:
     alerts: tuple[Alert, ...] = ()  # the most urgent first
     steps: tuple[Step, ...] = ()  # the soonest first
     summary: str = ""  # where the water stands, in a sentence or two
+    level: str = ""  # a tank's nitrate for a list: "32", "160+" off the chart, "120?" if doubted
     remarks: tuple[str, ...] = ()  # what was assumed, and what else would help
     closed: date | None = None
     nitrate: float | None = None
@@ -90,14 +96,25 @@ class Status:
         return tuple(reason for reason in Reason if reason in found)
 
     @property
+    def worth_telling(self) -> list[Alert]:
+        read = {alert.subject for alert in self.alerts if alert.reason is Reason.READING} - {""}
+        return [a for a in self.alerts if a.reason is not Reason.FORECAST or a.subject not in read]
+
+    @property
+    def dangers(self) -> list[str]:
+        """What was read past a limit, and what to do first."""
+        found = [alert.text for alert in self.alerts if alert.reason is Reason.READING]
+        return found + [s.text for s in self.steps if found and s.day == self.steps[0].day]
+
+    @property
     def message(self) -> str:
-        sentences = [alert.text for alert in self.alerts] + [step.text for step in self.steps]
-        return " ".join([*(sentences or [self.summary]), *self.remarks])
+        sentences = [*(alert.text for alert in self.worth_telling), *(s.text for s in self.steps)]
+        return " ".join(filter(None, [*sentences, self.summary, *self.remarks]))
 
     @property
     def rank(self) -> tuple[int, int, float, date]:
         """Sorts the most urgent first."""
-        urgency, severity = min(((a.urgency, -a.severity) for a in self.alerts), default=(0, 0))
+        urgency, severity = min((alert.rank for alert in self.alerts), default=(0, 0))
         soonest = min((step.day for step in self.steps), default=date.max)
         return list(State).index(self.state), urgency, severity, soonest
 

@@ -14,9 +14,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from nitrate_cli.tanks.plan import MOST_PERCENT, in_steps, make_plan
 
 from nitrate_cli.model.parameters import Model
-from nitrate_cli.tanks.plan import MOST_PERCENT, in_steps, make_plan
 from nitrate_cli.tanks.standing import find_standing
 from tests.building import tank_of
 

@@ -1,5 +1,4 @@
 import pytest
-
 from nitrate_cli.tanks.plan import in_steps
 
 

@@ -1,108 +1,70 @@
-"""The answer in words, which every view of a tank leads with."""
+"""Where a tank stands and where it is heading, after any danger."""
 
-from datetime import timedelta
+from datetime import date
 
-import numpy as np
-
-from nitrate_cli.inference.filter import Flag
-from nitrate_cli.inference.mixture import estimates
-from nitrate_cli.model.belief import NITRATE, RATE, Array
+from nitrate_cli.api.tank_results import TankForecast
+from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.output.result import Paragraph
-from nitrate_cli.rounding import chance, day_name, estimate_and_range
-from nitrate_cli.tanks.forecast import (
-    LOOK_AHEAD_DAYS,
-    NO_CHANGES,
-    Schedule,
-    days_ahead,
-    first_day,
-    risks,
-)
-from nitrate_cli.tanks.standing import STALE_AFTER, Standing
+from nitrate_cli.output.views.status import danger_view
+from nitrate_cli.rounding import chance, day_name
+from nitrate_cli.tanks import remarks
+from nitrate_cli.tanks.alerts import limit_name
+from nitrate_cli.tanks.forecast import Crossing
 
 
-def answer(present: Standing, interval: float, changes: Schedule = NO_CHANGES) -> list[Paragraph]:
-    horizon = max([LOOK_AHEAD_DAYS, *((day - present.day).days for day in changes)])
-    above, below = risks(present, list(days_ahead(present, horizon, changes)))
-    high, low = present.limit
-    limit = (
-        f"your limit of {high:g} ppm"
-        if present.tank.settings.limit
-        else f"{high:g} ppm (an assumed limit)"
-    )
-    crossings = [_crossing(present, above, interval, ("above", "pass"), limit, bool(changes))]
-    if low and below.max() >= (1 - interval) / 2:
-        floor = f"your lower limit of {low:g} ppm"
-        crossings.append(
-            _crossing(present, below, interval, ("below", "fall below"), floor, bool(changes))
+def answer_view(found: TankForecast) -> list[Paragraph]:
+    supported = found.level.rate is not None
+    return [
+        *danger_view(found.status),
+        Paragraph(found.level.text, "plain" if found.status.alerts else "lead"),
+        Paragraph(found.level.trend),
+        *(Paragraph(_crossing(found, each)) for each in (found.crossings if supported else ())),
+        *(Paragraph(text, "warning") for text in doubts(found)),
+    ]
+
+
+def doubts(found: TankForecast) -> list[str]:
+    standing, said = found.standing, []
+    if standing.day < found.status.day:
+        said.append(
+            "Nothing has been logged for over eight weeks, so this starts from the last entry, on "
+            f"{standing.day}. Give --as-of for another day."
         )
-    return [*standing(present, interval), *map(Paragraph, crossings), *retest(present)]
+    elif standing.is_doubted and not standing.taken_on_trust:
+        weight = ", so it counts for little until another confirms it" * standing.bank.adaptive
+        said.append(
+            f"The latest test ({standing.tested.text} on {day_name(standing.tested.when)}) is far "
+            f"from what was expected{weight}. Please retest."
+        )
+    return said
 
 
-def standing(present: Standing, interval: float) -> list[Paragraph]:
-    nitrate, rate = (each.at(0) for each in estimates([present.mixture], (NITRATE, RATE), interval))
-    level, level_range = estimate_and_range(*nitrate)
-    verb, day = "was" if present.is_stale else "is", day_name(present.day, year=True)
-    lead = f"Nitrate {verb} about {level} ppm on {day} ({interval:.0%} range {level_range})."
-    return [Paragraph(lead, "lead"), Paragraph(_trend(*rate))]
+def assumptions(found: TankForecast) -> list[str]:
+    other = " other" if found.ahead.changes or found.standing.habits else ""
+    return [f"This assumes that no{other} water is changed.", *remarks.habits(found.standing)]
 
 
-def retest(present: Standing) -> list[Paragraph]:
-    tested = present.latest_test.entry.when
-    if present.start - tested > STALE_AFTER:
-        text = f"The last test was on {day_name(tested, year=True)}, "
-        text += "so this is mostly a guess. Please test."
-        return [Paragraph(text, "warning")]
-    step = present.latest_test
-    if step.flag is not Flag.SUSPECT:
-        return []
-    weight = ", so it counts for little until another confirms it" * present.bank.adaptive
-    text = (
-        f"The latest test ({step.entry.text} on {day_name(step.entry.when)}) is far from what was "
-        f"expected{weight}. Please retest."
-    )
-    return [Paragraph(text, "warning")]
+def _crossing(found: TankForecast, crossing: Crossing) -> str:
+    standing, (high, low) = found.standing, found.standing.limit
+    side, verb = ("above", "pass") if crossing.above else ("below", "fall below")
+    limit = limit_name(standing.tank, Parameter.NITRATE, high if crossing.above else low or 0)
+    given = "With no water change"
+    if found.ahead.changes or standing.all_habits:
+        given = "With these changes" if found.ahead.changes else "With just its habits"
+    horizon = f"for {crossing.days_searched} days"
 
+    def named(day: date | None) -> str:
+        return day_name(day) if day else "much later"
 
-def _trend(rate: float, low: float, high: float) -> str:
-    if high < 0:
-        value, span = estimate_and_range(-rate, -high, -low)
-        return f"It is falling by a net {value} ppm a week ({span})."
-    value, span = estimate_and_range(rate, low, high)
-    if low > 0:
-        return f"It is building up by a net {value} ppm a week ({span})."
-    return f"It may be rising or falling: a net {value} ppm a week ({span})."
-
-
-def _crossing(
-    present: Standing,
-    chances: Array,
-    interval: float,
-    words: tuple[str, str],
-    limit: str,
-    changed: bool,
-) -> str:
-    side, verb = words
-    early, likely, late = (
-        first_day(chances, p) for p in ((1 - interval) / 2, 0.5, (1 + interval) / 2)
-    )
-
-    def named(day: int) -> str:
-        return day_name(present.day + timedelta(day))
-
-    given = "With these changes" if changed else "With no water change"
-    horizon = f"for {len(chances) - 1} days"
-    if likely == 0:
-        back = first_day(1 - chances, 0.5)
-        returns = f" {given} it should be back on {named(back)}." if back else ""
-        return f"It is probably {side} {limit} already ({chance(chances[0])} chance).{returns}"
-    if early is None:
+    if crossing.likely == standing.day:
+        returns = f" {given} it should be back on {named(crossing.back)}." * bool(crossing.back)
+        return f"It is probably {side} {limit} already ({chance(crossing.chance_now)}).{returns}"
+    if crossing.early is None:
         return f"{given} it is unlikely to {verb} {limit} {horizon}."
-    if likely is None:
-        possible = f"from {named(early)}" if early else "even now"
-        worst = chance(float(np.max(chances)))
+    if crossing.likely is None:
         return (
-            f"{given} it will probably not {verb} {limit} {horizon}, but it could {possible} "
-            f"(a chance of up to {worst})."
+            f"{given} it will probably not {verb} {limit} {horizon}, but it could from "
+            f"{named(crossing.early)} (a chance of up to {chance(crossing.worst_chance)})."
         )
-    span = f"{named(early) if early else 'now'} to {named(late) if late else 'much later'}"
-    return f"{given} it is likely to {verb} {limit} around {named(likely)} ({span})."
+    span = f"{named(crossing.early)} to {named(crossing.late)}"
+    return f"{given} it is likely to {verb} {limit} around {named(crossing.likely)} ({span})."

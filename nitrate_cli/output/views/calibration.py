@@ -2,7 +2,7 @@
 
 import math
 
-from nitrate_cli.output.result import Block, Columns, Grid, Paragraph
+from nitrate_cli.output.result import Block, Grid, Paragraph
 from nitrate_cli.rounding import significant
 from nitrate_cli.tanks.calibration import Fitted
 from nitrate_cli.tanks.checks import (
@@ -14,16 +14,6 @@ from nitrate_cli.tanks.checks import (
     Rivals,
 )
 from nitrate_cli.words import counted, listed
-
-
-def calibration_columns(calibration: Calibration) -> Columns:
-    parameters = calibration.parameters
-    return {
-        "parameter": [each.name for each in parameters],
-        "value": [each.value for each in parameters],
-        "low": [each.low for each in parameters],
-        "high": [each.high for each in parameters],
-    }
 
 
 def calibration_view(calibration: Calibration, interval: float) -> list[Block]:

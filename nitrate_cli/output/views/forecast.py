@@ -1,48 +1,57 @@
 """`forecast`: a row for each day ahead."""
 
-from nitrate_cli.output.result import Block, Columns, Grid, Paragraph
+from nitrate_cli.api.tank_results import TankForecast
+from nitrate_cli.output.result import Block, Grid, Paragraph
 from nitrate_cli.output.sketch import sketch
-from nitrate_cli.output.views.answer import answer
-from nitrate_cli.output.views.track import estimate_columns
+from nitrate_cli.output.views.answer import answer_view, assumptions, doubts
+from nitrate_cli.output.views.plan import assumed_limit
+from nitrate_cli.output.views.status import danger_view
 from nitrate_cli.rounding import chance, day_name, estimate_and_range
-from nitrate_cli.tanks.forecast import Forecast, next_swatches
-from nitrate_cli.tanks.standing import Standing
+from nitrate_cli.tanks import remarks
 from nitrate_cli.words import listed
 
 _DAILY_ROWS = 31
 
 
-def forecast_columns(ahead: Forecast) -> Columns:
-    rate = estimate_columns("rate", ahead.rate)
-    del rate["rate_sd"]
-    return {
-        "date": [day.isoformat() for day in ahead.days],
-        **estimate_columns("nitrate", ahead.nitrate),
-        **rate,
-        "p_above": ahead.p_above.round(12).tolist(),
-        "p_below": ahead.p_below.round(12).tolist(),
-    }
-
-
-def forecast_view(present: Standing, ahead: Forecast, interval: float) -> list[Block]:
+def forecast_view(found: TankForecast) -> list[Block]:
+    if found.level.high is None:  # off the chart, no number ahead means anything
+        return list(answer_view(found))
+    asides = [*assumptions(found), *vagueness(found)]
+    if not found.ahead.changes:
+        asides.append("Try a change with --change 30% --every 7.")
     return [
-        *answer(present, interval, ahead.changes),
-        *next_test(present),
-        sketch(present, ahead, interval),
-        forecast_grid(present, ahead, interval),
-        *(Paragraph(text, "aside") for text in (assumption(ahead), *vagueness(present, ahead))),
+        *answer_view(found),
+        *likely_swatches(found),
+        sketch(found),
+        forecast_grid(found),
+        Paragraph(" ".join(asides), "aside"),
     ]
 
 
-def next_test(present: Standing) -> list[Paragraph]:
-    swatches = [f"{label} ({chance(p)})" for label, p in next_swatches(present)[:3] if p >= 0.05]
-    if present.is_stale or not swatches:
+def cautions(found: TankForecast) -> list[str]:
+    """What a bare table of numbers would leave unsaid."""
+    level = found.level
+    unsupported = [level.text] * (level.high is None or found.standing.taken_on_trust)
+    return [
+        *(line.text for line in danger_view(found.status)),
+        *unsupported,
+        *doubts(found),
+        *vagueness(found),
+        *remarks.habits(found.standing),
+        *assumed_limit(found.standing),
+    ]
+
+
+def likely_swatches(found: TankForecast) -> list[Paragraph]:
+    swatches = [f"{label} ({chance(p)})" for label, p in found.swatches[:3] if p >= 0.05]
+    if not swatches or found.status.next_test == found.status.day:  # it would sway that test
         return []
     return [Paragraph(f"A test now would most likely read {listed(swatches, 'or')}.")]
 
 
-def forecast_grid(present: Standing, ahead: Forecast, interval: float) -> Grid:
-    high, low = present.limit
+def forecast_grid(found: TankForecast) -> Grid:
+    standing, ahead, interval = found.standing, found.ahead, found.interval
+    high, low = standing.limit
     headers = ["Date", "Nitrate", f"{interval:.0%} range", f"Over {high:g}"]
     headers += [f"Under {low:g}"] if low else []
     last = len(ahead.days) - 1
@@ -58,14 +67,10 @@ def forecast_grid(present: Standing, ahead: Forecast, interval: float) -> Grid:
     return Grid([*headers, ""], rows, align + "<") if ahead.changes else Grid(headers, rows, align)
 
 
-def assumption(ahead: Forecast) -> str:
-    if ahead.changes:
-        return "This assumes that no other water is changed."
-    return "This assumes that no water is changed. Try one with --change 30% --every 7."
-
-
-def vagueness(present: Standing, ahead: Forecast) -> list[str]:
-    day = ahead.vague_from(present.limit.high)
+def vagueness(found: TankForecast) -> list[str]:
+    if found.level.rate is None:
+        return ["Until the rate is known, the days ahead are only a guess from other tanks."]
+    day = found.ahead.vague_from(found.standing.limit.high)
     if day is None:
         return []
     return [

@@ -2,10 +2,11 @@
 
 import math
 
+from nitrate_cli.api.tank_results import TankTrack
 from nitrate_cli.inference.filter import Flag
-from nitrate_cli.inference.mixture import Estimate
 from nitrate_cli.output.cells import shortened
-from nitrate_cli.output.result import Block, Columns, Grid, Paragraph
+from nitrate_cli.output.result import Block, Grid, Paragraph
+from nitrate_cli.output.views.answer import answer_view
 from nitrate_cli.rounding import decimals_for, estimate_and_range, rounded
 from nitrate_cli.tables.dates import iso_text
 from nitrate_cli.tanks.track import Track
@@ -15,27 +16,11 @@ _MARKS = {Flag.NONE: "", Flag.SUSPECT: " ?", Flag.JUMP: " !"}
 _MEANINGS = {Flag.SUSPECT: "? marks a suspect test.", Flag.JUMP: "! marks a real jump."}
 
 
-def track_columns(track: Track) -> Columns:
-    return {
-        "date": [iso_text(entry.when, entry.timed) for entry in track.entries],
-        "event": [entry.event for entry in track.entries],
-        "value": [entry.text for entry in track.entries],
-        "expected": track.expected.tolist(),
-        "probability": track.probability.tolist(),
-        "flag": track.flags,
-        **estimate_columns("nitrate", track.nitrate),
-        **estimate_columns("rate", track.rate),
-        **estimate_columns("tap", track.tap),
-    }
-
-
-def estimate_columns(name: str, estimate: Estimate) -> dict[str, list[float]]:
-    endings = ("", "_sd", "_low", "_high")
-    return {name + end: values.tolist() for end, values in zip(endings, estimate, strict=True)}
-
-
-def track_view(track: Track, interval: float, shown: int, total: int) -> list[Block]:
-    """The last `shown` rows of the track, which ends a log of `total` entries."""
+def track_view(found: TankTrack, shown: int | None) -> list[Block]:
+    """The answer, then the last `shown` rows, or all of them."""
+    total, interval = len(found.tank.entries), found.interval
+    shown = shown or total
+    track = found.ending(shown)
     positions = range(len(track.entries))[-shown:]
     headers = ("Date", "Event", "Value", "Expected", "Nitrate", f"{interval:.0%} range", "Net rate")
     notes = [
@@ -46,7 +31,11 @@ def track_view(track: Track, interval: float, shown: int, total: int) -> list[Bl
         notes.append(f"These are the last {shown} of {total:,} entries; --all shows the rest.")
     widths = track.nitrate.usual_width, track.rate.usual_width
     rows = [_row(track, at, *widths) for at in positions]
-    return [Grid(headers, rows, "<<>>>>>"), Paragraph(" ".join(notes), "aside")]
+    return [
+        *answer_view(found.latest),
+        Grid(headers, rows, "<<>>>>>"),
+        Paragraph(" ".join(notes), "aside"),
+    ]
 
 
 def _row(track: Track, at: int, nitrate_width: float, rate_width: float) -> list[str]:

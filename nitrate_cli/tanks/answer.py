@@ -1,0 +1,152 @@
+"""Everything that is said of a tank on a day is worked out here, once."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+from pathlib import PurePath
+from typing import NamedTuple
+
+from nitrate_cli.logbook.entries import Tank
+from nitrate_cli.rounding import day_name
+from nitrate_cli.tanks import alerts, remarks, steps
+from nitrate_cli.tanks.amounts import part_of
+from nitrate_cli.tanks.breaches import Breach, nitrate_breach, other_breaches
+from nitrate_cli.tanks.changes import Changes, PlannedChange, Planner, against_poison
+from nitrate_cli.tanks.doses import PlannedDose, next_dose
+from nitrate_cli.tanks.level import Level, find_level
+from nitrate_cli.tanks.limits import limits_of
+from nitrate_cli.tanks.next_test import PlannedTest, Why, next_test
+from nitrate_cli.tanks.pace import Pace, find_pace
+from nitrate_cli.tanks.routines import Routines
+from nitrate_cli.tanks.standing import Filtered, Standing, find_standing
+from nitrate_cli.tanks.status import Kind, Status, Step
+
+
+class Question(NamedTuple):
+    now: datetime
+    interval: float
+    risk: float  # of being past the nitrate limit, which advice accepts
+    lasts: int  # days that a change or a dose should hold for
+    alert_days: int
+    alert_risk: float
+
+
+class Answer(NamedTuple):
+    tank: Tank
+    status: Status
+    pace: Pace
+    standing: Standing | None = None  # None until there is a nitrate test
+    level: Level | None = None  # None also where the last test is too old to go by
+
+
+class _Advice(NamedTuple):
+    test: PlannedTest
+    changes: Changes = Changes([])
+    dose: PlannedDose | None = None
+
+
+def answer(source: str, tank: Tank, filtered: Filtered | None, asked: Question) -> Answer:
+    standing = find_standing(tank, filtered, asked.now) if filtered else None
+    today = standing.day if standing else asked.now.date()
+    limits = limits_of(tank, today)
+    pace = find_pace(tank, limits, today)
+    status = Status(
+        tank.name or PurePath(source).stem,
+        source,
+        Kind.LOGBOOK,
+        asked.now.date(),
+        last_test=standing.tested.when.date() if standing else None,
+    )
+    if tank.closed:
+        unread = tuple(alerts.unread_alerts(source, tank.problems))
+        summary = f"It was closed on {day_name(tank.closed, year=True)}."
+        closed = replace(status, alerts=unread, summary=summary, closed=tank.closed)
+        return Answer(tank, closed, pace, standing)
+
+    others = other_breaches(tank, limits)
+    breach = nitrate_breach(standing) if standing else None
+    found = [
+        *(alerts.reading_alert(each, tank, today) for each in others),
+        *alerts.unread_alerts(source, [*tank.problems, *alerts.unread_cells(tank, limits)]),
+        *(untested := list(alerts.untested_alerts(status.last_test, today))),
+    ]
+    if standing and breach:
+        found.append(alerts.reading_alert(breach, tank, today, standing.is_doubted))
+
+    known = None if untested else standing
+    level, advice = None, _Advice(PlannedTest(today, Why.OVERDUE))
+    if known:
+        found += alerts.forecast_alerts(known, asked.alert_days, asked.alert_risk)
+        level, advice = find_level(known, asked.interval), _advise(known, pace, breach, asked)
+
+    # A poison outranks anything about nitrate, so its change is the day's.
+    urgent = against_poison(others, pace)
+    change = urgent or next(iter(advice.changes.planned), None)
+    to_do = list(steps.first_aid(others, urgent, pace))
+    retests = [steps.retest_step(others, today)] if others else []
+    to_do += [*retests, *_nitrate_steps(known, pace, advice, urgent, asked)]
+    said = list(remarks.cycling(tank, today))
+    if known and not any(each.is_poison for each in others):
+        said += _nitrate_remarks(known, pace, advice, asked)
+
+    share, dose = change.share if change else None, advice.dose
+    status = replace(
+        status,
+        alerts=tuple(sorted(found, key=lambda alert: alert.rank)),
+        steps=tuple(sorted(to_do, key=lambda step: step.day)),
+        summary=f"{level.text} {level.trend}" if level else "",
+        level=level.brief if level else "",
+        remarks=tuple(said),
+        nitrate=level.nitrate if level else None,
+        nitrate_low=level.low if level else None,
+        nitrate_high=level.high if level else None,
+        next_test=min([advice.test.day, *(step.day for step in retests)]),
+        change_on=change.day if change else None,
+        change_percent=round(100 * share, 6) if share else None,
+        change_litres=part_of(share, tank.settings.volume),
+        change_cm=part_of(share, tank.settings.water_height),
+        dose_on=dose.day if dose and dose.ppm else None,
+        dose_ppm=dose.ppm if dose and dose.ppm else None,
+    )
+    return Answer(tank, status, pace, standing, level)
+
+
+def _advise(standing: Standing, pace: Pace, breach: Breach | None, asked: Question) -> _Advice:
+    lasts = _lasts(pace, asked)
+    changes = Planner(standing, pace, asked.risk, lasts).changes(breach)
+    dose = next_dose(standing, changes, breach, asked.risk, asked.lasts)
+    return _Advice(next_test(standing, pace, changes, dose, breach), changes, dose)
+
+
+def _lasts(pace: Pace, asked: Question) -> int:
+    return max(asked.lasts, 7) if pace.is_weekly else asked.lasts
+
+
+def _nitrate_steps(
+    standing: Standing | None,
+    pace: Pace,
+    advice: _Advice,
+    urgent: PlannedChange | None,
+    asked: Question,
+) -> Iterator[Step]:
+    """Within a day, in the order in which they are done."""
+    yield steps.test_step(advice.test)
+    if standing and advice.changes.planned and not urgent:
+        yield steps.change_step(advice.changes, standing, pace, _lasts(pace, asked))
+    if standing and advice.dose:
+        yield steps.dose_step(advice.dose, standing)
+
+
+def _nitrate_remarks(
+    standing: Standing, pace: Pace, advice: _Advice, asked: Question
+) -> Iterator[str]:
+    planned = advice.changes.planned
+    if not planned:
+        yield remarks.no_change(standing, advice.changes)
+    elif not planned[0].holds:
+        routines = Routines(standing, pace, asked.risk, asked.interval)
+        yield from remarks.obstacles(routines, _lasts(pace, asked))
+    yield from remarks.regular_dose(standing, advice.changes, advice.dose)
+    yield from remarks.habits(standing)
+    if planned or advice.changes.futile:
+        yield from remarks.new_water(standing)

@@ -1,0 +1,43 @@
+"""What to do before leaving a tank alone, and whether that is enough."""
+
+from dataclasses import replace
+from datetime import date
+from typing import NamedTuple
+
+from nitrate_cli.model.actions import Change
+from nitrate_cli.model.belief import NITRATE
+from nitrate_cli.tanks.changes import Planner
+from nitrate_cli.tanks.pace import Pace
+from nitrate_cli.tanks.standing import Standing
+
+
+class Away(NamedTuple):
+    days: int
+    share: float  # to change on the day of leaving
+    peak: tuple[float, float, float]
+    peak_on: date
+    at_risk_from: date | None  # None where that change is enough
+    low_from: date | None
+
+
+def plan_away(standing: Standing, pace: Pace, days: int, risk: float, interval: float) -> Away:
+    """The keeper leaves on the starting day. Declared habits go on; doses by hand do not."""
+    standing, today = replace(standing, by_hand=None), standing.day
+    planner, share = Planner(standing, pace, risk, days), 0.0
+    unchanged = standing.extremes(today, standing.mixture, days)
+    if (
+        any(standing.chance_above(each) > risk for each in unchanged)
+        and planner.helps(standing.level(standing.mixture))
+        and pace.has_room(today)
+    ):
+        share = planner.sized(today, standing.mixture).share
+    path = list(standing.ahead(days, {today: Change(share)}))
+    peak_on, peak = max(path, key=lambda pair: standing.level(pair[1]))
+    return Away(
+        days,
+        share,
+        peak.marginal(NITRATE).estimate(interval).at(()),
+        peak_on,
+        next((day for day, each in path if standing.chance_above(each) > risk), None),
+        next((day for day, each in path if standing.chance_below(each) > 0.5), None),
+    )

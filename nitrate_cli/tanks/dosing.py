@@ -1,0 +1,44 @@
+"""Doses that are logged by hand, yet regular enough to be expected."""
+
+from collections import Counter
+from datetime import date, timedelta
+from itertools import pairwise
+
+from nitrate_cli.logbook.entries import Tank, usual_share
+from nitrate_cli.logbook.events import Event
+from nitrate_cli.logbook.habits import Habit, Rhythm
+from nitrate_cli.model.actions import Dose
+
+_LOOK_BACK = timedelta(weeks=5)
+_FEWEST_DAYS = 3
+_LONGEST_GAP = 16  # days
+
+
+def usual_dosing(tank: Tank, today: date) -> Habit | None:
+    """The habit that the latest doses suggest, from the first day on which none is logged."""
+    if any(habit.event is Event.DOSE for habit in tank.habits):
+        return None
+    dosed: dict[date, float] = {}
+    for entry in reversed(tank.entries):
+        if (day := entry.when.date()) <= today - _LOOK_BACK:
+            break
+        if isinstance(entry.action, Dose) and not entry.habitual:
+            dosed[day] = dosed.get(day, 0) + entry.action.ppm
+    days = sorted(dosed)
+    gaps = [(later - earlier).days for earlier, later in pairwise(days)]
+    if len(days) < _FEWEST_DAYS or not dosed[days[-1]] or max(gaps) > _LONGEST_GAP:
+        return None
+    if (today - days[-1]).days > 2 * max(gaps) + 1:  # it has stopped
+        return None
+
+    # The median of the latest few follows a new dose, but not a one-off.
+    ppm = usual_share(sorted(dosed[day] for day in days[-_FEWEST_DAYS:]), Event.DOSE)
+    mean_gap = sum(gaps) / len(gaps)
+    weekdays = frozenset(day for day, n in Counter(d.weekday() for d in days).items() if n > 1)
+    if abs(len(weekdays) * mean_gap / 7 - 1) < 0.2:
+        rhythm, since = Rhythm(weekdays=weekdays), days[-1] + timedelta(1)
+    else:
+        every = round(mean_gap)
+        ppm *= every / mean_gap
+        rhythm, since = Rhythm(days=every), days[-1] + timedelta(every)
+    return Habit(Event.DOSE, Dose(ppm), "", rhythm, max(since, today))

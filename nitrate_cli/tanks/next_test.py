@@ -1,0 +1,80 @@
+"""The day on which a nitrate test is worth making."""
+
+from datetime import date, timedelta
+from enum import StrEnum
+from math import inf
+from typing import NamedTuple
+
+from nitrate_cli.model.actions import StockChange, Test
+from nitrate_cli.model.belief import NITRATE
+from nitrate_cli.model.kit import Reading
+from nitrate_cli.tanks.breaches import Breach
+from nitrate_cli.tanks.changes import Changes
+from nitrate_cli.tanks.doses import PlannedDose
+from nitrate_cli.tanks.forecast import kit_in_use
+from nitrate_cli.tanks.pace import Pace
+from nitrate_cli.tanks.standing import Standing, entries_since
+
+_WEEK = timedelta(weeks=1)
+_ON_THE_WAY = timedelta(days=3)
+_AT_THE_LATEST = timedelta(weeks=4)
+_TOO_VAGUE = 0.17  # the level's sd, as a share of the limit
+_DILUTIONS = (2, 4, 10, 20, 50)
+
+
+class Why(StrEnum):
+    DOUBTED = "the last one was far from what was expected"
+    OFF_CHART = "the last one was off the chart"
+    PROGRESS = "to see that it is coming inside the limit"
+    RATE = "to learn how fast it builds up"
+    STOCK = "the stock has changed"
+    BEFORE_CHANGE = "the change may not be needed yet"
+    BEFORE_DOSE = "the dose may not be needed yet"
+    ROUTINE = "to keep the estimate honest"
+    OVERDUE = "nothing can be advised without it"
+
+
+class PlannedTest(NamedTuple):
+    day: date
+    why: Why
+    dilution: int = 1
+
+
+def next_test(
+    standing: Standing,
+    pace: Pace,
+    changes: Changes,
+    dose: PlannedDose | None,
+    breach: Breach | None,
+) -> PlannedTest:
+    """Each day counts from something logged, so that none slips away as the days pass."""
+    last, since = standing.tested.when.date(), entries_since(standing.tank, standing.tested)
+    days = [(last + _AT_THE_LATEST, Why.ROUTINE)]
+    if standing.is_doubted:
+        days.append((last, Why.DOUBTED))
+    if breach and breach.bound > 0 and _dilution(standing) > standing.test.reading.dilution:
+        days.append((last, Why.OFF_CHART))
+    if breach or changes.descending:
+        days.append((last + (_WEEK if pace.is_weekly or not breach else _ON_THE_WAY), Why.PROGRESS))
+    if not standing.knows_rate:
+        days.append((last + _WEEK, Why.RATE))
+    days += [(e.when.date() + _WEEK, Why.STOCK) for e in since if e.action == StockChange()]
+    for change in changes.planned[:1]:
+        sd = float(change.before.marginal(NITRATE).moments()[1]) if change.before else 0
+        if sd > _TOO_VAGUE * standing.limit.high and change.day >= last + _WEEK:
+            days.append((change.day, Why.BEFORE_CHANGE))
+    if dose and dose.ppm > dose.usual and dose.day >= last + _WEEK:
+        days.append((dose.day, Why.BEFORE_DOSE))
+    day, why = min(days, key=lambda pair: pair[0])
+    return PlannedTest(max(day, standing.day), why, _dilution(standing))
+
+
+def _dilution(standing: Standing) -> int:
+    """How far to dilute a sample so that the kit can show its level."""
+    kit = kit_in_use(standing)
+    top = Test.of(Reading(0, 0), kit).scale * (kit.boundaries()[-2] if kit.labels else kit.top)
+    nitrate = standing.mixture.marginal(NITRATE)
+    if top == inf or nitrate.chance_above(top) < 0.5:
+        return 1
+    high = float(nitrate.quantile(0.9))
+    return next((times for times in _DILUTIONS if high / times < top), _DILUTIONS[-1])

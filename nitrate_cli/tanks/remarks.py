@@ -1,0 +1,103 @@
+"""What an answer assumed, and what else would help."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from nitrate_cli.logbook.entries import Tank
+from nitrate_cli.logbook.events import Event
+from nitrate_cli.model.belief import TAP
+from nitrate_cli.rounding import day_name, significant
+from nitrate_cli.tanks.amounts import dose_text, rhythm_text
+from nitrate_cli.tanks.changes import Changes
+from nitrate_cli.tanks.doses import PlannedDose
+from nitrate_cli.tanks.forecast import LOOK_AHEAD_DAYS
+from nitrate_cli.tanks.limits import is_source_assumed, is_tap_tested, waived
+from nitrate_cli.tanks.routines import Routines
+from nitrate_cli.tanks.standing import Standing
+from nitrate_cli.words import counted, listed
+
+_TAP_MATTERS = 0.25  # of the limit, which untested new water could well hold
+_OTHER_REASONS = "Tanks need water changes for other reasons too."
+
+
+def cycling(tank: Tank, today: date) -> Iterator[str]:
+    if lapses := waived(tank, today):
+        names = listed(parameter.label for parameter in lapses)
+        yield (
+            f"No limit is set for {names} while the empty tank cycles: until "
+            f"{day_name(min(lapses.values()))}, or the next stock change."
+        )
+
+
+def no_change(standing: Standing, changes: Changes) -> str:
+    refill = significant(standing.refill(), 2)
+    if changes.futile and standing.refill() > 0.5 * standing.limit.high:
+        return (
+            f"Nitrate calls for no change with this water: at about {refill} ppm, it would not "
+            f"lower the tank's. {_OTHER_REASONS} Use RO water for those."
+        )
+    return f"Nitrate calls for no change in the next {LOOK_AHEAD_DAYS} days. {_OTHER_REASONS}"
+
+
+def habits(standing: Standing) -> Iterator[str]:
+    going_on = [
+        f"{habit.event} {habit.amount} {rhythm_text(habit.rhythm)}"
+        for habit in standing.habits
+        if habit.event is not Event.DOSE
+    ]
+    if dosing := standing.dosing:
+        amount = dose_text(standing.usual_dose, standing.tank, brief=True)
+        going_on.append(f"dose {amount} {rhythm_text(dosing.rhythm)}")
+    if going_on:
+        lately = ", as logged lately" if standing.by_hand else ""
+        yield f"This assumes that you go on with: {'; '.join(going_on)}{lately}."
+
+
+def regular_dose(standing: Standing, changes: Changes, dose: PlannedDose | None) -> Iterator[str]:
+    """A declared dose goes on unlogged, so it is the habit that must change."""
+    if not standing.usual_dose or standing.by_hand or not standing.dosing:
+        return
+    if changes.descending:
+        yield "Stop the regular dose until nitrate is inside the limit."
+    elif dose and dose.ppm:
+        raised = standing.usual_dose + dose.ppm / max(standing.dosing.rhythm.times_a_week, 1) / 2
+        amount = dose_text(raised, standing.tank)
+        yield f"If that is needed again, raise the regular dose to {amount}."
+
+
+def new_water(standing: Standing) -> Iterator[str]:
+    tank = standing.tank
+    if is_source_assumed(tank):
+        yield "New water is taken to be mixed from RO water, with no nitrate."
+    elif tank.settings.source and not is_tap_tested(tank):
+        could_be = tank.settings.source * float(standing.mixture.marginal(TAP).quantile(0.95))
+        if could_be > _TAP_MATTERS * standing.limit.high:
+            guess = significant(standing.refill() / tank.settings.source, 1)
+            yield f"Please test your tap water once: about {guess} ppm is only a guess."
+
+
+def obstacles(routines: Routines, days: int) -> Iterator[str]:
+    """Nothing is called out of reach on a rate that is only the prior."""
+    standing = routines.standing
+    limit = f"{standing.limit.high:g} ppm"
+    if is_tap_tested(standing.tank) and standing.refill() >= standing.limit.high:
+        refill = significant(standing.refill(), 2)
+        yield f"New water holds about {refill} ppm, so only a blend with RO water can hold {limit}."
+    if not standing.knows_rate or standing.is_doubted or standing.is_off_chart:
+        return
+    if (routine := routines.every(days)).share is not None:
+        return
+    more_often, dose, blend = routines.remedies(days)
+    ways = []
+    if more_often:
+        ways.append(f"change {more_often.share:.0%} every {more_often.every_days} days")
+    if dose is not None:
+        amount = dose_text(dose, standing.tank)
+        ways.append(f"cut the usual dose to {amount}" if dose else "stop dosing")
+    if blend:
+        ways.append(f"change {blend[1].share:.0%} with a blend of {blend[0]:.0%} RO water")
+    ways.append("feed less" if ways else "feed less, keep fewer fish or add plants")
+    yield (
+        f"In the long run, {routine.most:.0%} every {counted(days, 'day')} may not hold {limit}. "
+        f"You could {listed(ways, 'or')}."
+    )
