@@ -14,7 +14,6 @@ from nitrate_cli.cli.streams import (
     save_plot,
 )
 from nitrate_cli.cli.tank_options import LogArgument, LogChoices, ModelChoices, open_logbook
-from nitrate_cli.files import replace_file
 from nitrate_cli.output.result import Result
 
 
@@ -35,6 +34,7 @@ def calibrate(
     plot: PlotOption = None,
 ) -> None:
     """Find the parameters that a log supports, and test the model on it."""
+    from nitrate_cli.api.outputs import save_output
     from nitrate_cli.output.views import calibration as views
     from nitrate_cli.tanks.parameter_file import as_toml
 
@@ -49,7 +49,7 @@ def calibrate(
     found = logbook.calibrate(as_of, particles=particles, seed=out.seed, interval=out.interval)
     notify(found.notices)
     if save:
-        replace_file(save, [as_toml(logbook.model, found[0].calibration.parameters).encode()])
+        save_output(save, as_toml(logbook.model, found[0].calibration.parameters).encode())
     if plot:
         from nitrate_cli.output.plots import calibration_panels
 

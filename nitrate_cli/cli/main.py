@@ -20,6 +20,7 @@ from nitrate_cli.errors import InputError, OptionError
 _COMMANDS = (
     "status",
     "add",
+    "undo",
     "forecast",
     "plan",
     "filter",
@@ -69,7 +70,7 @@ def nitrate(
 def run(arguments: Sequence[str] | None = None) -> None:
     """Run one command. It always ends in SystemExit."""
     try:
-        app(arguments, prog_name="nitrate")
+        app(arguments, prog_name="nitrate", windows_expand_args=False)
     except OptionError as error:
         problem = error.problems[0]
         notify([f"--{error.source.replace('_', '-')}: {problem.what}", f"  {problem.remedy}"])

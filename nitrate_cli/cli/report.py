@@ -10,9 +10,8 @@ from nitrate_cli.cli.either_kind import FileArgument, Kind, KindOption, open_eit
 from nitrate_cli.cli.options import AsOfOption, IntervalOption, SeedOption, TableChoices
 from nitrate_cli.cli.pond_forecast import Horizon
 from nitrate_cli.cli.pond_options import BoundChoices, EveryOption, for_each, load_ponds
-from nitrate_cli.cli.streams import check_chart_count, protect
+from nitrate_cli.cli.streams import check_chart_count, protect, save
 from nitrate_cli.cli.tank_options import LogChoices, ModelChoices, RiskOption, open_logbook
-from nitrate_cli.files import replace_file
 
 
 def report(
@@ -61,7 +60,7 @@ def report(
         ]
     made = f"As of {as_of.date() if as_of else date.today()}, by nitrate {__version__}."
     page = as_page(Path(source.source).stem, made, sections, notices)
-    replace_file(output, [page.encode(errors="replace")])
+    save(output, page.encode(errors="replace"))
 
 
 app = command(report, "nitrate report tank.csv --output tank.html")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 import typer
 
 from nitrate_cli.cli.options import Format, FormatOption, IntervalOption, OutputOption, SeedOption
-from nitrate_cli.files import replace_file, unwritable
+from nitrate_cli.files import unwritable
 from nitrate_cli.output.result import Result
 from nitrate_cli.tanks.status import Reason, Status
 
@@ -74,7 +74,7 @@ class OutputChoices(NamedTuple):
         if output:
             # Without the mark, Excel reads accents in a CSV as some other alphabet.
             marked = format is Format.CSV and not text.isascii()
-            replace_file(output, [text.encode("utf-8-sig" if marked else "utf-8")])
+            save(output, text.encode("utf-8-sig" if marked else "utf-8"))
         else:
             try:
                 sys.stdout.write(text)
@@ -105,18 +105,23 @@ def exit_status(statuses: Sequence[Status], alerting: bool) -> int:
 
 
 def protect(inputs: Iterable[Path | None], *outputs: Path | None) -> None:
-    """Never write over a file that is being read."""
-    read = [Path("/dev/stdin") if str(path) == "-" else path for path in inputs if path]
-    for output in filter(None, outputs):
-        if output.is_file() and any(path.exists() and path.samefile(output) for path in read):
-            raise typer.BadParameter(f"{output} is being read, so it will not be overwritten.")
+    if any(outputs):
+        from nitrate_cli.api.outputs import check_outputs
+
+        check_outputs(inputs, *outputs)
+
+
+def save(path: Path, data: bytes) -> None:
+    from nitrate_cli.api.outputs import save_output
+
+    save_output(path, data)
 
 
 def save_plot(path: Path, charts: "Iterable[Sequence[Panel]]") -> None:
     from nitrate_cli.output.images import render
 
     panels = [panel for chart in charts for panel in chart]
-    replace_file(path, [render(panels, path.suffix.lower().removeprefix("."))])
+    save(path, render(panels, path.suffix.lower().removeprefix(".")))
 
 
 def check_chart_count(count: int) -> None:

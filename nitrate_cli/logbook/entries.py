@@ -108,3 +108,4 @@ class Contents(NamedTuple):
     tanks: list[Tank]
     notices: list[str]
     problems: Sequence[Problem] = ()  # every unread row, whoever's it is
+    unread: Sequence[Problem] = ()  # those, and the ones that cost only a notice

@@ -74,7 +74,9 @@ def parse_logbook(table: Table, options: LogOptions, settings: Table | None = No
         *notices.passed_over(table.source, _problems(faults, Weight.NOTICE, Weight.UNCHECKED)),
         *notices.unknown_limits(tanks),
     ]
-    return Contents(table.source, tanks, said, _problems(faults, Weight.REFUSAL))
+    return Contents(
+        table.source, tanks, said, _problems(faults, Weight.REFUSAL), _problems(faults, *Weight)
+    )
 
 
 def tested_tanks(logbook: Contents) -> Contents:

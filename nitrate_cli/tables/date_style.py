@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import date, datetime
+from itertools import islice
 
 from nitrate_cli.tables.cells import words_of
 from nitrate_cli.tables.dates import (
@@ -12,12 +13,33 @@ from nitrate_cli.tables.dates import (
     SPREADSHEET_EPOCH,
     DateOrder,
     iso_text,
+    looks_like_date,
     month_named,
     parse_stamp,
     split_clock,
 )
+from nitrate_cli.tables.timeline import Timeline
 
 _PART = re.compile(r"\d+|[^\W\d]+")
+_ROWS_SAMPLED, _DATES_SAMPLED = 200, 40
+
+
+def date_cells(timeline: Timeline, when: datetime, timed: bool | None, iso: bool) -> dict[int, str]:
+    """With `timed` None, a time is written only where the table keeps times."""
+    recent = [dated.row for dated in timeline.rows[-_ROWS_SAMPLED:]]
+    written = [] if iso else (row.cell(timeline.date_column) for row in reversed(recent))
+    dates = list(islice(filter(looks_like_date, dict.fromkeys(written)), _DATES_SAMPLED))[::-1]
+    day = date_like(dates, timeline.order, when.date())
+    if timeline.time_column is not None:
+        times = [text for row in recent if (text := row.cell(timeline.time_column))]
+        clock = clock_like(times[-1] if times and not iso else "", when)
+        return {timeline.date_column: day, timeline.time_column: clock * (timed is not False)}
+    old_day, old_clock = split_clock(dates[-1]) if dates else ("", "")
+    if timed or (timed is None and recent and timeline.rows[-1].timed):
+        joint = dates[-1][len(old_day) : -len(old_clock)] if old_clock else " "
+        day = iso_text(when.date()) if len(day) == 5 else day  # a serial takes no clock
+        day += joint + clock_like(dates[-1][-len(old_clock) :] if old_clock else "", when)
+    return {timeline.date_column: day}
 
 
 def date_like(samples: Sequence[str], order: DateOrder, day: date) -> str:

@@ -79,11 +79,6 @@ def test_entries_added_to_a_newest_first_file_keep_their_order(nitrate, write):
     [
         (weekly(10), ["change", "25"], "has no unit"),
         (weekly(10), ["change", "9 cm"], "water height"),
-        (
-            weekly(10, extra="2026-06-01,water change,50%\n"),
-            ["tank", "5", "--date", "2026-05-01"],
-            "newest first",
-        ),
         (weekly(10), ["tank"], "no reading"),
         (weekly(10), ["tank", "-5"], "negative"),
         (weekly(10), ["tnak", "5"], "not known"),

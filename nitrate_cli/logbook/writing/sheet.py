@@ -1,0 +1,113 @@
+"""A table as a writer sees it: which cell takes what, and when and whose each row is."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from datetime import datetime
+from functools import cached_property
+from typing import NamedTuple
+
+from nitrate_cli.errors import InputError
+from nitrate_cli.logbook.columns import find_columns
+from nitrate_cli.tables.cells import Row, is_blank
+from nitrate_cli.tables.headers import names_note, names_tank
+from nitrate_cli.tables.names import by_name, name_key
+from nitrate_cli.tables.order import oldest_first
+from nitrate_cli.tables.table import Table
+from nitrate_cli.tables.timeline import DatedRow, read_timeline
+
+
+class Roles(NamedTuple):
+    """A long table has `event` and `value`, and any other has `wide`."""
+
+    wide: Mapping[int, str]  # each column's event, or a pond's variable
+    tank: int | None
+    note: int | None
+    kit: int | None = None
+    event: int | None = None
+    value: int | None = None
+    unit: int | None = None
+
+    @classmethod
+    def of_logbook(cls, table: Table) -> "Roles":
+        found = find_columns(table)
+        wide = {column: str(event) for event, column in found.events.items()}
+        wide |= {column: str(each.parameter) for column, each in found.measured.items()}
+        notes = table.candidates("note", names_note)
+        note = notes[0] if notes else None
+        return cls(wide, found.tank, note, found.kit, found.event, found.value, found.unit)
+
+    @classmethod
+    def of_pond(cls, table: Table, variables: Mapping[int, str]) -> "Roles":
+        notes = table.candidates("note", names_note)
+        return cls(variables, table.column("tank", names_tank), notes[0] if notes else None)
+
+    @property
+    def is_long(self) -> bool:
+        return self.event is not None
+
+    @property
+    def with_content(self) -> list[int | None]:
+        return [self.event, self.value, *self.wide]
+
+
+class Place(NamedTuple):
+    when: datetime
+    timed: bool
+    tank: str  # empty where the row names none
+
+
+class Sheet:
+    def __init__(self, table: Table, roles: Roles) -> None:
+        self.table, self.roles = table, roles
+        self.timeline = read_timeline(table, [*roles.with_content, roles.note])
+        self.groups = by_name(self.timeline.rows, roles.tank)
+        self.rows = {row.line: row for row in table.rows}
+        self.places = {
+            dated.row.line: Place(dated.when, dated.timed, name)
+            for name, group in self.groups.items()
+            for dated in group
+        }
+
+    @property
+    def is_text(self) -> bool:
+        """Whether its rows are the file's own lines, and so can be changed."""
+        return self.table.dialect is not None and not self.table.pivoted
+
+    @property
+    def width(self) -> int:
+        return len(self.table.header.cells)
+
+    @property
+    def iso_choices(self) -> tuple[bool, ...]:
+        """A new date follows the others, unless that would settle their order by a guess."""
+        is_open = any(problem.field == "date_order" for problem in self.timeline.problems)
+        return (True,) if is_open else (False, True)
+
+    @cached_property
+    def order(self) -> dict[str, list[int]]:
+        """Each tank's lines in the order in which they are read, shared rows included."""
+        shared = self.groups.get("", []) if any(self.groups) else []
+        return {
+            name_key(name): self._in_order([*shared, *rows])
+            for name, rows in self.groups.items()
+            if name or not shared
+        }
+
+    @cached_property
+    def needs_date_order(self) -> bool:
+        """Whether its dates would read otherwise without `--date-order`."""
+        if self.table.options.date_order is None:
+            return False
+        unaided = replace(self.table, options=replace(self.table.options, date_order=None))
+        try:
+            other = Sheet(unaided, self.roles)
+            return other.places != self.places or other.iso_choices != self.iso_choices
+        except InputError:
+            return True
+
+    def has_content(self, row: Row) -> bool:
+        return not all(is_blank(row.cell(column)) for column in self.roles.with_content)
+
+    def _in_order(self, rows: Iterable[DatedRow]) -> list[int]:
+        read = sorted((d for d in rows if self.has_content(d.row)), key=lambda d: d.row.line)
+        return [dated.row.line for dated in oldest_first(read)]
