@@ -101,11 +101,11 @@ def test_an_alert_is_silent_when_all_is_well(nitrate, write):
 @pytest.mark.parametrize(
     ("text", "options", "reason"),
     [
-        (weekly(10, 20, 20, 40, 40), ["--as-of", "2026-06-08"], "chance of being above"),
-        (weekly(*[10] * 9, 80), ON_THE_DAY, "please retest"),
-        (weekly(10, 10), ["--as-of", "2026-08-01"], "over eight weeks old"),
-        (weekly(10, 10), [], "over eight weeks old"),
-        (weekly(5, 5, 0), [*ON_THE_DAY, "--limit", "10-30"], "below the limit of 10"),
+        (weekly(10, 20, 20, 40, 40), ["--as-of", "2026-06-08"], "chance that nitrate is above"),
+        (weekly(*[10] * 9, 80), ON_THE_DAY, "only a retest"),
+        (weekly(10, 10), ["--as-of", "2026-08-01"], "over eight weeks ago"),
+        (weekly(10, 10), [], "over eight weeks ago"),
+        (weekly(5, 5, 0), [*ON_THE_DAY, "--limit", "10-30"], "below your limit of 10"),
     ],
 )
 def test_an_alert_says_why_and_exits_3(nitrate, write, text, options, reason):
@@ -114,30 +114,22 @@ def test_an_alert_says_why_and_exits_3(nitrate, write, text, options, reason):
     assert reason in result.said
 
 
-def test_a_change_answers_a_high_reading(nitrate, write):
-    text = weekly(*[10] * 9, 80, extra="2026-06-01,water change,50%\n")
-    assert alert(nitrate, write(text), *ON_THE_DAY).status == 0
+def test_an_alert_assumes_a_limit(nitrate, write):
+    result = nitrate("forecast", write(weekly(80)), "--alert", *ON_THE_DAY)
+    assert result.status == 3
+    assert "the assumed limit of 40 ppm" in result.said
 
 
-def test_an_alert_needs_a_stated_limit(nitrate, write):
-    result = nitrate("forecast", write(weekly(10)), "--alert")
-    assert result.status == 1
-    assert "needs a limit" in result.err
+def test_an_alert_takes_its_own_days_and_changes(nitrate, write):
+    path, far = write(weekly(5, 10, 10, 20, 20)), ["--days", "90", *ON_THE_DAY]
+    assert alert(nitrate, path, *ON_THE_DAY).status == 0
+    assert alert(nitrate, path, *far).status == 3
+    assert alert(nitrate, path, *far, "--change", "50%", "--every", "7").status == 0
 
 
 def test_an_alert_names_only_the_tanks_in_trouble(nitrate, samples):
     said = nitrate("forecast", samples / "fish-room.csv", "--alert", "--as-of", "2027-01-02").said
     assert [name in said for name in ("goldfish", "shrimp", "cichlids")] == [True, False, False]
-
-
-def test_a_tank_with_no_limit_does_not_silence_the_others(nitrate, write):
-    text = (
-        "date,tank,event,value\n2026-06-01,A,limit,40\n"
-        "2026-06-01,,tank test,80\n2026-06-01,B,kit,api\n"
-    )
-    result = nitrate("forecast", write(text), "--alert", *ON_THE_DAY)
-    assert (result.status, result.out[:2]) == (3, "A\n")
-    assert 'none is stated for "B"' in result.err
 
 
 @pytest.mark.parametrize("command", ["forecast", "plan"])
