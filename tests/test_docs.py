@@ -114,7 +114,9 @@ def spellings(command, words):
 
 def test_every_command_and_option_is_documented():
     manual = " ".join(page.read_text("utf-8") for page in PAGES if page.name != "CHANGELOG.md")
-    wanted = {name.removeprefix("nitrate ") for name in spellings(typer.main.get_command(app), "nitrate")}
+    wanted = {
+        name.removeprefix("nitrate ") for name in spellings(typer.main.get_command(app), "nitrate")
+    }
     assert len(wanted) > 50
     assert [name for name in wanted if not re.search(rf"[`\s]{name}(?![\w-])", manual)] == []
 

@@ -239,8 +239,8 @@ class Logbook(Editable[Contents]):
         day = self.day(as_of)
         now = datetime.combine(day, time.min) if day else self.clock()
         interval, risk = options.share("interval", interval), options.share("risk", risk)
-        minute = now.replace(second=0, microsecond=0)
-        return Question(minute, interval, risk, lasts, ALERT_DAYS, ALERT_RISK)
+        hour = now.replace(minute=0, second=0, microsecond=0)  # an answer keeps for that long
+        return Question(hour, interval, risk, lasts, ALERT_DAYS, ALERT_RISK)
 
     def _tanks(self, contents: Contents, wanted: str | None) -> list[Tank]:
         """A file with no entry is one tank, never tested. A nameless one has its file's stem."""

@@ -5,8 +5,10 @@ from datetime import date
 
 from nitrate_cli.logbook.entries import Tank
 from nitrate_cli.logbook.events import Event
+from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.model.belief import TAP
 from nitrate_cli.rounding import day_name, significant
+from nitrate_cli.tanks.alerts import limit_name
 from nitrate_cli.tanks.amounts import dose_text, rhythm_text
 from nitrate_cli.tanks.changes import Changes
 from nitrate_cli.tanks.doses import PlannedDose
@@ -36,7 +38,9 @@ def no_change(standing: Standing, changes: Changes) -> str:
             f"Nitrate calls for no change with this water: at about {refill} ppm, it would not "
             f"lower the tank's. {_OTHER_REASONS} Use RO water for those."
         )
-    return f"Nitrate calls for no change in the next {LOOK_AHEAD_DAYS} days. {_OTHER_REASONS}"
+    limit = limit_name(standing.tank, Parameter.NITRATE, standing.limit.high)
+    span = f"for {LOOK_AHEAD_DAYS} days" if standing.knows_rate else "so far"
+    return f"Nitrate calls for no change {span}, to stay under {limit}. {_OTHER_REASONS}"
 
 
 def habits(standing: Standing) -> Iterator[str]:

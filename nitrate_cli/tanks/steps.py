@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import pairwise
 
-from nitrate_cli.logbook.entries import Tank
 from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.rounding import dated, day_name, significant
+from nitrate_cli.tanks.alerts import limit_name
 from nitrate_cli.tanks.amounts import change_text, dose_text
 from nitrate_cli.tanks.breaches import Breach
 from nitrate_cli.tanks.changes import Changes, PlannedChange
@@ -54,7 +54,8 @@ def first_aid(
 
 
 def change_step(changes: Changes, standing: Standing, pace: Pace, lasts: int) -> Step:
-    first, limit = changes.planned[0], f"{standing.limit.high:g} ppm"
+    first = changes.planned[0]
+    limit = limit_name(standing.tank, Parameter.NITRATE, standing.limit.high)
     text = f"{_change(first, pace)}."
     if standing.taken_on_trust:
         text = f"Unless the retest reads lower, c{text[1:]}"
@@ -97,9 +98,8 @@ def test_step(test: PlannedTest) -> Step:
 
 
 def _change(change: PlannedChange, pace: Pace) -> str:
-    tank: Tank = pace.tank
     more = " more" if pace.last_change == change.day else ""
-    amount = change_text(change.share, tank.settings)
+    amount = change_text(change.share, pace.tank.settings)
     return f"Change {amount}{more} of the water on {day_name(change.day)}"
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+
 @pytest.fixture
 def plan(nitrate, write):
     """Plan for a tank whose state is known exactly."""

@@ -67,11 +67,11 @@ def statuses_view(statuses: Sequence[Status]) -> list[Block]:
     ]
 
 
-def gist(status: Status) -> str:
-    """What is wrong, and the next thing or two to do, in a line."""
+def gist(status: Status, relative: bool = True) -> str:
+    """What is wrong, and the next thing or two to do, in a line. `relative` may say "today"."""
     by_day: dict[str, list[str]] = {}
     for step in status.steps:
-        when = "today" if step.day == status.day else dated(step.day, status.day)
+        when = "today" if relative and step.day == status.day else dated(step.day, status.day)
         by_day.setdefault(when, []).append(step.brief)
     to_do = [f"{listed(briefs)} {when}" for when, briefs in by_day.items()]
     shown = "; ".join(to_do[: 1 if status.alerts else 2])
