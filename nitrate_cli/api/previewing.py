@@ -12,7 +12,6 @@ from typing import ClassVar, Self
 from nitrate_cli.api.source import STANDARD_INPUT, Contents, Source, Stored
 from nitrate_cli.errors import Code, InputError, Problem
 from nitrate_cli.files import is_read_only, status_of
-from nitrate_cli.logbook import entries
 from nitrate_cli.logbook.events import Event
 from nitrate_cli.logbook.settings_file import settings_path
 from nitrate_cli.logbook.writing.sheet import Roles, Sheet
@@ -95,7 +94,7 @@ class Previewable(Source[Contents]):
         problems: Sequence[Problem] = table.problems
         if table.rows or not is_pond:
             read = self._without_options().contents(stored=stored)
-            problems = read.unread if isinstance(read, entries.Contents) else read.problems
+            problems = read.unread
         self._previewed = Snapshot(
             stored, today, sheets, problems, self.path.stem, is_pond, self._snapshot
         )

@@ -40,6 +40,8 @@ class Read(Protocol):
     @property
     def problems(self) -> Sequence[Problem]: ...
     @property
+    def unread(self) -> Sequence[Problem]: ...  # those, and what only counts as empty
+    @property
     def notices(self) -> Sequence[str]: ...
 
 

@@ -8,8 +8,7 @@ from nitrate_cli import __version__
 from nitrate_cli.cli.commands import command
 from nitrate_cli.cli.either_kind import FileArgument, Kind, KindOption, open_either
 from nitrate_cli.cli.options import AsOfOption, IntervalOption, SeedOption, TableChoices
-from nitrate_cli.cli.pond_forecast import Horizon
-from nitrate_cli.cli.pond_options import BoundChoices, EveryOption, for_each, load_ponds
+from nitrate_cli.cli.pond_options import BoundChoices, EveryOption, open_ponds
 from nitrate_cli.cli.streams import check_chart_count, protect, save
 from nitrate_cli.cli.tank_options import LogChoices, ModelChoices, RiskOption, open_logbook
 
@@ -50,14 +49,9 @@ def report(
     else:
         from nitrate_cli.output.views.pond_report import pond_section
 
-        ponds, notices = load_ponds(source, table, as_of, quiet=True), []
+        ponds = open_ponds(file, table, bounds, every).forecast(days, as_of, interval=interval)
         check_chart_count(len(ponds))
-        horizon = Horizon(bounds.of(ponds), days or 7, interval, as_of, every, quiet=True)
-        sections = [
-            pond_section(ahead, troubles, horizon.bounds, interval)
-            for _, ahead, troubles in for_each(ponds, horizon.outlook)
-            if ahead
-        ]
+        sections, notices = list(map(pond_section, ponds)), ponds.notices
     made = f"As of {as_of.date() if as_of else date.today()}, by nitrate {__version__}."
     page = as_page(Path(source.source).stem, made, sections, notices)
     save(output, page.encode(errors="replace"))

@@ -1,14 +1,15 @@
 """A pond's charts."""
 
 import textwrap
-from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.axes import Axes
 
+from nitrate_cli.api.pond_results import Glance, PondAhead
 from nitrate_cli.output.images import (
+    CHANGE,
     ESTIMATE,
     INK,
     LIMIT,
@@ -18,12 +19,23 @@ from nitrate_cli.output.images import (
     draw_band,
     titled,
 )
-from nitrate_cli.ponds.alert import Bound
-from nitrate_cli.ponds.forecast import PondForecast
+from nitrate_cli.ponds.forecast import Moment
+from nitrate_cli.ponds.hours import CURVE_HOURS, BestHours, Cycle
+from nitrate_cli.ponds.pond import moment_name
+from nitrate_cli.rounding import estimate_and_range, significant
 
 if TYPE_CHECKING:
+    from nitrate_cli.api.pond_baseline import Scored
     from nitrate_cli.ponds.importance import Importance
 
+_ROWS_DRAWN = 200
+_RIVAL_LINES = {
+    "forest": (CHANGE, "-"),
+    "linear": (LIMIT, "-"),
+    "network": ("#8e6bbf", "-"),
+    "last": (INK, ":"),
+    "yesterday": (INK, "--"),
+}
 _WEAKEST_ARROW = 0.04
 _ARROW = {
     "arrowstyle": "-|>",
@@ -35,30 +47,83 @@ _ARROW = {
 }
 
 
-def pond_panels(ahead: PondForecast, bounds: Sequence[Bound]) -> list[Panel]:
-    pond = ahead.pond
-    span = max(ahead.times[-1] - pond.times[-1], 7 * pond.usual_gap)
-    recent = pond.frame[pond.times >= pond.times[-1] - 2 * span]
+def pond_panels(part: PondAhead) -> list[Panel]:
+    """Each variable's recent readings, forecast and limits, with the coming low and high."""
+    pond, ahead = part.pond, part.ahead
+    if pond.frame.empty:
+        return []
+    span = 7 * pond.in_rounds().usual_gap
+    end = ahead.times[-1] if ahead else pond.times[-1] + span / 7
+    start = max(pond.times[-1] - 2 * max(end - pond.times[-1], span), pond.times[0] - span / 14)
 
-    def draw(column: int, axes: Axes) -> None:
-        variable = pond.variables[column]
-        measured = recent[variable].dropna()
-        axes.plot(
-            measured.index,
-            measured,
-            "o-",
-            color=READING,
-            ms=2.5 if len(measured) < 100 else 0,
-            lw=0.8,
-        )
-        draw_band(axes, ahead.times, ahead.band[:, :, column])
-        for bound in bounds:
-            if bound.variable == variable:
+    def draw(glance: Glance, axes: Axes) -> None:
+        readings = pond.readings(glance.variable)
+        recent = readings[readings.index >= min(start, glance.when)]
+        size = 2.5 if len(recent) < 100 else 0
+        axes.plot(recent.index, recent, "o-", color=READING, ms=size, lw=0.8)
+        title = glance.variable[:45]
+        if ahead and glance.lowest and glance.highest:
+            draw_band(
+                axes, ahead.times, ahead.band[:, :, ahead.pond.variables.index(glance.variable)]
+            )
+            title += _extremes(glance.lowest, glance.highest, ahead.pond.timed)
+        for bound in part.bounds:
+            if bound.variable == glance.variable:
                 axes.axhline(bound.level, color=LIMIT, lw=1, ls="--")
-        axes.set(title=titled(pond.name, variable[:45]), xlim=(recent.index[0], ahead.times[-1]))
+        axes.set(title=titled(part.name, title), xlim=(min(start, glance.when), end))
         date_axis(axes)
 
-    return [Panel(partial(draw, column), 1.8) for column in range(len(pond.variables))]
+    return [Panel(partial(draw, glance), 1.8) for glance in part.glances]
+
+
+def _extremes(lowest: Moment, highest: Moment, timed: bool) -> str:
+    low, high = (
+        f"{estimate_and_range(*each[1:])[0]} on {moment_name(each.when, timed)}"
+        for each in (lowest, highest)
+    )
+    return f": next {low}" if lowest == highest else f": next low {low}, high {high}"
+
+
+def hours_panels(name: str | None, best: BestHours) -> list[Panel]:
+    """The paper's daily curves, with the two hours that are advised."""
+
+    def draw(cycle: Cycle, axes: Axes) -> None:
+        faint = min(1, 12 / np.sqrt(len(cycle.hours)))
+        axes.plot(cycle.hours, cycle.readings, "o", color=READING, ms=3, alpha=faint, mew=0)
+        axes.plot(CURVE_HOURS, cycle.curve, color=ESTIMATE, lw=1.5)
+        for hour in (best.first, best.second):
+            axes.axvline(hour, color=CHANGE, lw=1, ls="--")
+        title = f"{cycle.variable[:45]}: lowest at {cycle.lowest_hour:02}:00, highest at "
+        axes.set(title=titled(name, f"{title}{cycle.highest_hour:02}:00"), xlim=(-0.3, 24.3))
+        axes.set_xticks(range(0, 25, 3), [f"{hour:02}:00" for hour in range(0, 25, 3)])
+        if cycle is best.cycles[-1]:
+            axes.set_xlabel("Dots are readings, less any trend. Measure at the dashed hours.")
+
+    return [Panel(partial(draw, cycle), 1.8) for cycle in best.cycles]
+
+
+def baseline_panels(contest: "Scored") -> list[Panel]:
+    """Each model's forecast beside what happened. Random splits are averaged, row by row."""
+    scored = list(zip(contest.predictions, contest.scores, strict=True))
+
+    def draw(variable: str, axes: Axes) -> None:
+        own = [(found, score) for found, score in scored if score.variable == variable]
+        task, rows = own[0][0].task, np.unique(own[0][0].rows)[-_ROWS_DRAWN:]
+        times, size = task.times[rows], 3 if len(rows) < 100 else 0
+        axes.plot(times, task.target[rows], "o-", color=READING, ms=size, lw=1.5, label="measured")
+        for found, score in own:
+            label, band = f"{found.model} (MAE {significant(score.mae)})", found.by_row(rows)
+            if found.model in _RIVAL_LINES:
+                colour, dashes = _RIVAL_LINES[found.model]
+                axes.plot(times, band[0], color=colour, ls=dashes, lw=0.9, label=label)
+            else:
+                draw_band(axes, times, band, label)
+        axes.set(title=titled(contest.name, variable[:45]))
+        axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+        date_axis(axes)
+
+    variables = dict.fromkeys(score.variable for score in contest.scores)
+    return [Panel(partial(draw, variable)) for variable in variables]
 
 
 def importance_panels(name: str | None, found: "Importance") -> list[Panel]:

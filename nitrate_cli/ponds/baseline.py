@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from nitrate_cli.model.belief import Array
+from nitrate_cli.ponds.choices import LEARNERS, Progress
 from nitrate_cli.ponds.learners import MOST_LAGS, Learner
-from nitrate_cli.ponds.parallel import Fit, Progress, run_all
+from nitrate_cli.ponds.parallel import Fit, run_all
 from nitrate_cli.ponds.tasks import Task
 
-LEARNERS = ("forest", "linear", "network")
 FEWEST_TRAINING_ROWS, FEWEST_SCORED_ROWS = 4, 5
 MOST_TRAINING_ROWS = 1000
 _PAPER_TRAINING_SHARE = 50 / 70
@@ -28,14 +28,22 @@ class Design(NamedTuple):
     trees: int | None = None  # None is 100, or is searched
     search: int = 0
     seed: int = 0
+    ahead: int = 1  # rows
 
     @property
     def most_lags(self) -> int:
         return self.lags if self.lags is not None else MOST_LAGS if self.search else 2
 
     @property
+    def first_usable(self) -> int:
+        """The first row that has all its inputs."""
+        return self.most_lags + self.ahead - 1
+
+    @property
     def rows_needed(self) -> int:
-        least = self.most_lags + FEWEST_TRAINING_ROWS * (2 if self.search else 1)
+        least = (
+            self.first_usable + self.ahead - 1 + FEWEST_TRAINING_ROWS * (2 if self.search else 1)
+        )
         return max(least, self.warm_up if self.walk_forward else 12) + FEWEST_SCORED_ROWS
 
     def pin(self, learner: Learner) -> Learner:
@@ -58,6 +66,11 @@ class Predictions(NamedTuple):
     @property
     def rows(self) -> Array:
         return np.concatenate(self.runs)
+
+    def by_row(self, rows: Array) -> Array:
+        """The band at these rows, as a mean over the runs that scored each."""
+        counts = np.bincount(self.rows)[rows]
+        return np.array([np.bincount(self.rows, each)[rows] / counts for each in self.band])
 
 
 def predict_all(
@@ -95,11 +108,11 @@ def predict_all(
 def _splits(task: Task, design: Design) -> list[Split]:
     measured = np.flatnonzero(~np.isnan(task.target))
     if design.walk_forward:
-        splits = list(_walk(measured[measured >= design.most_lags], len(task.target), design))
+        splits = list(_walk(measured[measured >= design.first_usable], len(task.target), design))
     else:
-        later = measured[1:]  # the naive rules need one earlier value
+        later = measured[measured >= measured[:1] + design.ahead]  # the naive rules need a value
         splits = _random_splits(
-            later[later >= design.most_lags], len(measured), design.runs, design.seed
+            later[later >= design.first_usable], len(measured), design.runs, design.seed
         )
     scored = {row for split in splits for row in split.test.tolist()}
     return splits if len(scored) >= FEWEST_SCORED_ROWS else []
@@ -113,7 +126,8 @@ def _walk(usable: Array, rows: int, design: Design) -> Iterator[Split]:
         starts.append(at + 1 if at < _REFIT_EACH_ROW_UNTIL else round(at * _REFIT_GROWTH))
     fewest = FEWEST_TRAINING_ROWS * (2 if design.search else 1)
     for start, end in pairwise(starts):
-        train, test = usable[usable < start], usable[(start <= usable) & (usable < end)]
+        train = usable[usable <= start - design.ahead]
+        test = usable[(start <= usable) & (usable < end)]
         if len(train) >= fewest and len(test):
             yield Split(train[-MOST_TRAINING_ROWS:], test, _seed(design.seed, start))
 

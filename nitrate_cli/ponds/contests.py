@@ -8,10 +8,15 @@ from nitrate_cli.logbook.entries import Tank
 from nitrate_cli.model.belief import Array
 from nitrate_cli.model.parameters import Model
 from nitrate_cli.ponds.baseline import Design, Predictions, predict_all
-from nitrate_cli.ponds.parallel import Progress
-from nitrate_cli.ponds.pond import Pond, too_few_rows, variable_named
-from nitrate_cli.ponds.tasks import Task, pond_task, state_space_predictions, tank_task
-from nitrate_cli.tanks.track import predicted_readings
+from nitrate_cli.ponds.choices import Progress
+from nitrate_cli.ponds.pond import Pond, too_few_rows
+from nitrate_cli.ponds.tasks import (
+    Task,
+    filter_predictions,
+    pond_task,
+    state_space_predictions,
+    tank_task,
+)
 
 
 class Contest(NamedTuple):
@@ -35,30 +40,23 @@ class Contest(NamedTuple):
         return found, [task.variable for task in self.tasks if task.variable not in scored]
 
 
-def of_tank(source: str, tank: Tank, model: Model, interval: float) -> Contest:
+def of_tank(source: str, tank: Tank, model: Model, interval: float, ahead: int) -> Contest:
     def own() -> dict[str, Array]:
-        return {"nitrate": predicted_readings(tank, model, interval)}
+        return {"nitrate": filter_predictions(tank, model, interval, ahead)}
 
-    return Contest(source, tank.name, len(tank.tests), [tank_task(tank)], own)
+    return Contest(source, tank.name, len(tank.tests), [tank_task(tank, ahead)], own)
 
 
-def of_ponds(
-    ponds: list[Pond], targets: Sequence[str], using: Sequence[str], estimate: bool, interval: float
-) -> list[Contest]:
-    def chosen(pond: Pond, names: Sequence[str]) -> list[str]:
-        wanted = {variable_named(ponds, name) for name in names}
-        return [variable for variable in pond.variables if variable in wanted or not names]
-
-    return [
-        Contest(
-            pond.source,
-            pond.name,
-            len(pond.frame),
-            [
-                pond_task(pond, target, chosen(pond, using), estimate)
-                for target in chosen(pond, targets)
-            ],
-            partial(state_space_predictions, pond, interval),
-        )
-        for pond in ponds
-    ]
+def of_pond(
+    pond: Pond,
+    targets: Sequence[str] | None,
+    using: Sequence[str] | None,
+    estimate: bool,
+    interval: float,
+    ahead: int,
+) -> Contest:
+    """None stands for every variable."""
+    targets, using = ([v for v in pond.variables if v in (own or [v])] for own in (targets, using))
+    tasks = [pond_task(pond, target, using, estimate, ahead) for target in targets]
+    own = partial(state_space_predictions, pond, interval, ahead)
+    return Contest(pond.source, pond.name, len(pond.frame), tasks, own)

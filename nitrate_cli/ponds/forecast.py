@@ -1,88 +1,158 @@
 """A pond's days ahead."""
 
-from datetime import date, datetime, time, timedelta
+from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.model.belief import Array
-from nitrate_cli.ponds import state_space
-from nitrate_cli.ponds.pond import Pond, day_numbers
+from nitrate_cli.ponds.ammonia import FREE_AMMONIA, highest
+from nitrate_cli.ponds.choices import PondModel
+from nitrate_cli.ponds.pond import DAY, Pond, day_numbers, usual_gap
+from nitrate_cli.ponds.prediction import DENSE_GAP, Prediction, Predictor, band_chances
+from nitrate_cli.ponds.recording import Recording
+from nitrate_cli.ponds.schedule import usual_times
 
-FEWEST_ROWS = 6
-_ROWS_USED = 3000  # the model has long forgotten older ones
-_HOUR, _DAY = timedelta(hours=1), timedelta(days=1)
+FEWEST_ROWS, FEWEST_TO_LEARN = 6, 15
+_ROWS_USED = 400  # the model has long forgotten older ones
+_SPARE = timedelta(days=8)  # so that one fit serves a week's forecast and an alert alike
+
+
+class Moment(NamedTuple):
+    """A variable's forecast for one time."""
+
+    when: datetime
+    value: float
+    low: float
+    high: float
 
 
 class PondForecast(NamedTuple):
-    pond: Pond  # as modelled, after any averaging
+    pond: Pond  # as modelled: after any averaging, and without variables that have too few rows
     times: pd.DatetimeIndex
     band: Array  # (3, times, variables): value, low and high
-    risk_band: Array  # (2, times, variables): passed downwards, and upwards, with the chosen risk
+
+    def extremes(self, variable: str, steps: Array | None = None) -> tuple[Moment, Moment]:
+        """The lowest and the highest of those steps, or else of the first 24 hours."""
+        if steps is None:
+            steps = np.flatnonzero(self.times < self.times[0] + DAY)
+        band = self.band[:, steps, self.pond.variables.index(variable)]
+        lowest, highest = (
+            Moment(self.times[steps[at]], *band[:, at].tolist())
+            for at in (int(band[0].argmin()), int(band[0].argmax()))
+        )
+        return lowest, highest
 
 
-def fewest_rows(model: str) -> int:
-    return FEWEST_ROWS if model == "state-space" else 15
+class Outlook(NamedTuple):
+    """What a model expects at each usual time after a pond's last row."""
+
+    pond: Pond  # as modelled
+    times: pd.DatetimeIndex
+    unrounded: Callable[[Array], Array]  # from chances to quantiles
+    recording: Recording
+
+    def quantiles(self, chances: Array) -> Array:
+        """Shaped (chances, times, variables). The median is rounded as a reading would be."""
+        found = self.unrounded(chances)
+        found[chances == 0.5] = self.recording.rounded(found[chances == 0.5])
+        return found
+
+    def steps(self, start: datetime, span: timedelta) -> Array:
+        """Those within the span, which starts no earlier than the last row. Never none."""
+        start = max(start, self.pond.times[-1])
+        first = min(int(self.times.searchsorted(start)), len(self.times) - 1)
+        end = start + span + min(self.pond.usual_gap, DAY) / 4
+        return np.arange(first, max(int(self.times.searchsorted(end, "right")), first + 1))
+
+    def forecast(
+        self, start: datetime, span: timedelta, interval: float, only: Sequence[str] | None = None
+    ) -> PondForecast:
+        steps, kept = self.steps(start, span), self.pond.frame.columns.isin(only or self.pond.frame)
+        band = self.recording.widened(self.quantiles(band_chances(interval))[:, steps])
+        pond = self.pond._replace(frame=self.pond.frame.loc[:, kept])
+        return PondForecast(pond, self.times[steps], band[:, :, kept])
 
 
-def now_or(as_of: date | None) -> datetime:
-    return datetime.combine(as_of, time.min) if as_of else datetime.now()
+class Forecaster:
+    """One pond and one model. It fits again only to look further ahead than before."""
 
+    def __init__(self, pond: Pond, every: timedelta | None, model: PondModel, seed: int) -> None:
+        self.pond, self._every, self._model, self._seed = pond, every, model, seed
+        self._latest: tuple[datetime, Outlook] | None = None
 
-def is_too_old(pond: Pond, now: datetime) -> bool:
-    latest = pond.times[-1] + (timedelta() if pond.timed else _DAY)
-    return bool(now - latest > max(3 * pond.usual_gap, _DAY))
+    def is_like(self, other: "Forecaster | None") -> bool:
+        """Whether the two would give the same forecasts."""
+        if other is None or self._terms != other._terms:
+            return False
+        return self.pond.frame.equals(other.pond.frame)
 
+    def outlook(self, end: datetime) -> Outlook | None:
+        """None where every variable has too few rows."""
+        if self._modelled.frame.empty:
+            return None
+        end = max(end, self._modelled.times[-1] + 2 * self._modelled.usual_gap)
+        if self._latest is None or self._latest[0] < end + DAY:
+            end += _SPARE if self._model is PondModel.STATE_SPACE else DAY
+            self._latest = end, self._fit(end)
+        return self._latest[1]
 
-def for_modelling(pond: Pond, every: timedelta | None) -> Pond:
-    """A sensor's rows are averaged by the hour unless told otherwise."""
-    return pond.averaged(every or (_HOUR if pond.usual_gap < 0.9 * _HOUR else None))
+    @property
+    def _terms(self) -> object:
+        return self._every, self._model, self._seed, self.pond.timed, self.pond.meanings
 
+    @cached_property
+    def _modelled(self) -> Pond:
+        pond = self.pond.averaged(self._every) if self._every else self.pond.in_rounds()
+        fewest = FEWEST_ROWS if self._model is PondModel.STATE_SPACE else FEWEST_TO_LEARN
+        enough = (pond.frame.count() >= FEWEST_ROWS) & (len(pond.frame) >= fewest)
+        return pond._replace(frame=pond.frame.loc[:, enough].dropna(how="all"))
 
-def forecast_pond(
-    pond: Pond, start: datetime, days: int, interval: float, risk: float, model: str, seed: int
-) -> PondForecast:
-    pond.require_rows(fewest_rows(model), f"a forecast from the {model} model")
-    recent = pond.frame.iloc[-_ROWS_USED:]
-    pond = pond._replace(
-        frame=recent.loc[:, recent.count() >= min(FEWEST_ROWS, recent.count().max())]
-    )
-    # The steps between the last row and the start are forecast too, but not shown.
-    times = usual_times(pond, max(start, pond.times[-1]) + timedelta(days))
-    chances = np.array([0.5, (1 - interval) / 2, (1 + interval) / 2, risk, 1 - risk])
-    if model == "state-space":
-        values = np.vstack([pond.frame, np.full((len(times), len(pond.variables)), np.nan)])
-        days_in = day_numbers(pd.DatetimeIndex(pond.times.append(times)))
-        found = state_space.predict(days_in, values, chances, from_row=len(pond.frame))
-        found[:3] = state_space.with_rounded_median(found[:3], values)
-        found = found[:, len(pond.frame) :]
-    else:
+    def _fit(self, end: datetime) -> Outlook:
+        pond = self._modelled
+        times, values = usual_times(pond, end), pond.frame.to_numpy()
+        recording = self._recording(pond.signed | (values < 0).any(axis=0))
+        if self._model is PondModel.STATE_SPACE:
+            return Outlook(pond, times, _predict(pond, times, recording).quantiles, recording)
         from nitrate_cli.ponds.recursive import feed_back
 
-        found = feed_back(pond, times, model, chances, seed)
-    shown = times >= min(pd.Timestamp(start), times[-1])
-    return PondForecast(pond, times[shown], found[:3, shown], found[3:, shown])
+        paths = feed_back(pond, times, self._model, recording.least, self._seed)
+        return Outlook(pond, times, paths.quantiles, recording)
 
-
-def usual_times(pond: Pond, end: datetime) -> pd.DatetimeIndex:
-    """When the pond would be measured up to `end`, if its keeper went on as lately."""
-    recent = pond.times.unique()[-200:]
-    last, gap = recent[-1], pond.usual_gap
-    if gap > 0.8 * _DAY:
-        gap = round(gap / _DAY) * _DAY
-    elif np.mean(abs(np.diff(day_numbers(recent)) * (_DAY / gap) - 1) < 0.1) > 0.7:
-        gap = max(round(gap / timedelta(minutes=1)), 1) * timedelta(minutes=1)
-    else:  # a few rounds a day, such as 8 am and 5 pm
-        rounds = max(round(float(np.quantile(recent.normalize().value_counts(), 0.75))), 1)
-        groups = np.array_split(np.sort(day_numbers(recent) % 1), rounds)
-        clocks = (
-            pd.to_timedelta([np.median(group) for group in groups], unit="D")
-            .round("15min")
-            .unique()
+    def _recording(self, signed: Array) -> Recording:
+        """Averaging gives more digits, but no finer a step."""
+        variables = self._modelled.variables
+        written, averaged = (
+            Recording.of(pond.frame[variables].to_numpy(), signed).at(-1)
+            for pond in (self.pond, self._modelled)
         )
-        midnights = pd.date_range(last.normalize(), end + _DAY)
-        times = pd.DatetimeIndex([midnight + clock for midnight in midnights for clock in clocks])
-        times = times[times > last + gap / 4]
-        return times[(times <= pd.Timestamp(end + gap / 4)) | (times == times[0])]
-    return pd.date_range(last + gap, max(end, last + gap), freq=gap)
+        step = written.step
+        if FREE_AMMONIA in variables and self.pond.measuring(Parameter.AMMONIA):
+            total = highest(self.pond, Parameter.AMMONIA).to_numpy()
+            free, at = self.pond.frame[FREE_AMMONIA].to_numpy(), variables.index(FREE_AMMONIA)
+            shares = free[(total > 0) & (free > 0)] / total[(total > 0) & (free > 0)]
+            share = np.median(shares[-FEWEST_ROWS:]) if shares.size else 0.01
+            step[at] = share * Recording.of(total[:, None], signed[at]).step[-1, 0]
+        return averaged._replace(step=step)
+
+
+def _predict(pond: Pond, times: pd.DatetimeIndex, recording: Recording) -> Prediction:
+    """What a sensor logs and what is tested by hand are modelled apart."""
+    days = day_numbers(pd.DatetimeIndex(pond.times.append(times)))
+    past, coming, values = days[: -len(times)], days[-len(times) :], pond.frame.to_numpy()
+    measured, signed = ~np.isnan(values), recording.least < 0
+    dense = np.array([usual_gap(pond.times[rows]) / DAY < DENSE_GAP for rows in measured.T])
+    centre, spread = np.empty((2, len(times), len(dense)))
+    for group in filter(np.any, (dense, ~dense)):
+        # The latest rows, and for a variable that has since stopped, its own latest.
+        used = measured[:, group] & (measured[::-1, group].cumsum(axis=0)[::-1] <= _ROWS_USED)
+        rows = np.flatnonzero(used.any(axis=1))
+        own = np.where(used, values[:, group], np.nan)[rows]
+        steps = np.minimum(Recording.of(own, signed[group]).step, recording.step[group])
+        predictor = Predictor(past[rows], own, signed[group], steps)
+        centre[:, group], spread[:, group], _ = predictor.after(coming)
+    return Prediction(centre, spread, signed)

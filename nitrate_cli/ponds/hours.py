@@ -9,6 +9,7 @@ from nitrate_cli.model.belief import Array
 from nitrate_cli.ponds.pond import Pond, day_numbers
 
 FEWEST_ROWS, FEWEST_HOURS = 8, 6
+CURVE_HOURS = np.linspace(0, 24, 97)
 _NEAR = 1.5  # hours: only times this close to a measurement are considered
 
 
@@ -19,6 +20,16 @@ class Cycle(NamedTuple):
     swing: float
     regularity: float  # the share of its variation, apart from any trend, that the cycle explains
     caught: float  # the share of the swing between the two chosen hours
+    hours: Array  # of the day, for each reading
+    readings: Array  # less any trend
+    curve: Array  # at each of CURVE_HOURS
+
+
+class _Profile(NamedTuple):
+    curve: Array
+    regularity: float
+    hours: Array
+    readings: Array
 
 
 class BestHours(NamedTuple):
@@ -33,7 +44,7 @@ def best_hours(pond: Pond) -> BestHours:
     distance = abs((np.arange(24)[:, None] - 24 * days + 12) % 24 - 12).min(axis=1)
     hours = np.flatnonzero(distance <= _NEAR)
     fits = {
-        name: _daily_profile(days[known], column.to_numpy()[known], hours)
+        name: _daily_profile(days[known], column.to_numpy()[known])
         for name, column in pond.frame.items()
         if (known := column.notna().to_numpy()).sum() >= FEWEST_ROWS
         if len(set((days[known] % 1 * 12).astype(int))) >= FEWEST_HOURS and column.nunique() > 1
@@ -45,7 +56,8 @@ def best_hours(pond: Pond) -> BestHours:
             "Measure every 3 hours for a day or two, and note the time.",
         )
     # (variables, hour, hour): the share of each swing that a pair of hours catches
-    profiles, regularities = (np.array(part) for part in zip(*fits.values(), strict=True))
+    profiles = np.array([np.interp(hours, CURVE_HOURS, fit.curve) for fit in fits.values()])
+    regularities = np.array([fit.regularity for fit in fits.values()])
     swings = np.ptp(profiles, axis=1)
     caught = (
         abs(profiles[:, :, None] - profiles[:, None, :]) / swings.clip(min=1e-12)[:, None, None]
@@ -59,20 +71,23 @@ def best_hours(pond: Pond) -> BestHours:
             float(swings[at]),
             float(regularities[at]),
             float(caught[at, first, second]),
+            fit.hours,
+            fit.readings,
+            fit.curve,
         )
-        for at, name in enumerate(fits)
+        for at, (name, fit) in enumerate(fits.items())
     ]
     return BestHours(int(hours[first]), int(hours[second]), cycles)
 
 
-def _daily_profile(days: Array, values: Array, hours: Array) -> tuple[Array, float]:
-    """Two harmonics over a straight trend, read off at each hour."""
+def _daily_profile(days: Array, values: Array) -> _Profile:
+    """Two harmonics over a straight trend."""
 
     def waves(day: Array) -> Array:
         turns = 2 * np.pi * np.outer(day, [1, 2])
         return np.hstack([np.cos(turns), np.sin(turns)])
 
-    # A sensor's error code, such as −999, lies many times the daily swing from the rest.
+    # A slip of the pen, or an unknown error code, lies many times the daily swing from the rest.
     low, high = np.quantile(values, [0.1, 0.9], method="nearest")
     sane = abs(values - np.median(values)) <= 5 * (high - low) if high > low else slice(None)
     days, values = days[sane], values[sane]
@@ -81,4 +96,6 @@ def _daily_profile(days: Array, values: Array, hours: Array) -> tuple[Array, flo
     fitted = np.linalg.lstsq(design, values)[0]
     left = np.sum((values - design @ fitted) ** 2)
     total = np.sum((values - trend @ np.linalg.lstsq(trend, values)[0]) ** 2)
-    return waves(hours / 24) @ fitted[:4], float(1 - left / total) if total > 1e-20 else 0.0
+    regularity = float(1 - left / total) if total > 1e-20 else 0.0
+    curve = waves(CURVE_HOURS / 24) @ fitted[:4] + fitted[4]
+    return _Profile(curve, regularity, days % 1 * 24, values - fitted[5] * trend[:, 1])

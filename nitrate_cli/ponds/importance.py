@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from nitrate_cli.model.belief import Array
+from nitrate_cli.ponds.choices import Progress
 from nitrate_cli.ponds.learners import Forest, Learner
-from nitrate_cli.ponds.parallel import Progress, run_all
+from nitrate_cli.ponds.parallel import run_all
 from nitrate_cli.ponds.pond import Pond
 from nitrate_cli.ponds.tasks import Task, pond_task
 

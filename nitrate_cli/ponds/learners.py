@@ -37,7 +37,9 @@ class Learner(NamedTuple):
         known = ~np.isnan(inputs)
         centre = np.where(known, inputs, 0).sum(axis=0) / known.sum(axis=0).clip(min=1)
         scale = _or_one(np.where(known, inputs - centre, 0).std(axis=0))
-        fitted = Fitted(self._regressor(seed), centre, scale, target.mean(), _or_one(target.std()))
+        reach = target.min() - np.ptp(target), target.max() + np.ptp(target)
+        level, spread = target.mean(), _or_one(target.std())
+        fitted = Fitted(self._regressor(seed), centre, scale, level, spread, reach)
         with sklearn.config_context(skip_parameter_validation=True), warnings.catch_warnings():
             warnings.simplefilter("ignore", ConvergenceWarning)
             fitted.regressor.fit(fitted.scaled(inputs), (target - fitted.level) / fitted.spread)
@@ -71,12 +73,14 @@ class Fitted(NamedTuple):
     scale: Array
     level: float
     spread: Array
+    reach: tuple[float, float]  # no prediction lies further from the targets than their own span
 
     def scaled(self, inputs: Array) -> Array:
         return np.asarray(np.nan_to_num((inputs - self.centre) / self.scale).clip(-1e9, 1e9))
 
     def predict(self, inputs: Array) -> Array:
-        return np.asarray(self.level + self.spread * self.regressor.predict(self.scaled(inputs)))
+        scaled = self.regressor.predict(self.scaled(inputs))
+        return np.asarray(self.level + self.spread * scaled).clip(*self.reach)
 
 
 class Forest:

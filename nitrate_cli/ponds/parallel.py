@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
 from nitrate_cli.model.belief import Array
+from nitrate_cli.ponds.choices import Progress
 from nitrate_cli.ponds.learners import Learner
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
-Progress = Callable[[int, int], None]  # jobs done, of how many
 
 _MOST_WORKERS = 8
 _WORTH_A_POOL = 16

@@ -1,4 +1,4 @@
-"""A dated table becomes ponds: every numeric column is a variable."""
+"""A dated table becomes ponds. What cannot be read is set aside, and hides nothing else."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -7,131 +7,154 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from nitrate_cli.errors import CellError, InputError, Problem, quoted, refusal
-from nitrate_cli.ponds.numbers import decimal_mark, measurements
-from nitrate_cli.ponds.pond import Pond
-from nitrate_cli.tables.cells import is_blank, words_of
-from nitrate_cli.tables.date_columns import find_date_column, find_time_column
-from nitrate_cli.tables.headers import bare_name, names_note, names_tank
-from nitrate_cli.tables.names import by_name, pick, refuse_mixed_series
+from nitrate_cli.errors import Code, Problem, quoted
+from nitrate_cli.logbook.settings_file import pond_settings
+from nitrate_cli.ponds.columns import Columns, find_columns
+from nitrate_cli.ponds.faults import sound_values
+from nitrate_cli.ponds.meanings import Meanings, meanings_of
+from nitrate_cli.ponds.pond import BadCell, Pond
+from nitrate_cli.tables.cells import is_blank
+from nitrate_cli.tables.headers import bare_name
+from nitrate_cli.tables.names import by_name, name_key, pick, problems_by_name, refuse_mixed_series
 from nitrate_cli.tables.order import misdated_by_a_year, oldest_first
 from nitrate_cli.tables.table import Table
-from nitrate_cli.tables.timeline import latest_plausible_day, read_timeline
+from nitrate_cli.tables.timeline import DatedRow, latest_plausible_day, read_timeline
 from nitrate_cli.words import counted, listed
 
-MOST_VARIABLES = 60
-_FLAG_WORDS = frozenset(["flag", "flags", "qc", "id", "index", "unnamed"])
+_CELLS_TOLD = 20
 
 
-class Ponds(NamedTuple):
+class Farm(NamedTuple):
     ponds: list[Pond]
+    meanings: Meanings
+    problems: list[Problem]  # rows that could not be read
     notices: list[str]
 
+    @property
+    def unread(self) -> list[Problem]:
+        """The problems, and the cells that hold no reading, which only count as empty."""
+        cells = (cell.problem for pond in self.ponds for cell in pond.bad_cells)
+        return list(dict.fromkeys([*self.problems, *cells]))
 
-def read_ponds(table: Table, wanted: str | None = None, as_of: date | None = None) -> Ponds:
+
+def read_ponds(
+    table: Table,
+    today: date,
+    settings: Table | None = None,
+    wanted: str | None = None,
+    as_of: date | None = None,
+) -> Farm:
     if {"variable", "value"} <= {bare_name(name) for name in table.header.cells}:
         raise table.error(
             "this table has a row for each variable, as our own estimates and forecasts do.",
             "Give the table of measurements, with a column for each variable.",
         )
-    if not table.rows:
-        raise table.error("there are no rows under the header.", "Add a row for each measurement.")
-    name_column = table.column("tank", names_tank)
-    date_column = find_date_column(table)
-    taken = {name_column, date_column, find_time_column(table, date_column)}
-    columns = [at for at, name in enumerate(table.header.cells) if name and at not in taken]
-    numbers = _numeric_columns(table, columns)
-    timeline = read_timeline(table, numbers)
-    latest = latest_plausible_day(as_of)
-    problems = timeline.problems + [
-        Problem(f'the date "{when:%Y-%m-%d}" is in the future.', "Correct the date.", row.line)
-        for when, _, row in timeline.rows
-        if when.date() > latest
-    ]
-    if problems:
-        raise InputError(table.source, problems)
-
-    if name_column is None:
-        refuse_mixed_series(table, timeline.rows)
-
-    names = _distinct([table.header.cell(at) for at in numbers])
-    groups = by_name(
-        (row for row in timeline.rows if row.when.date() <= (as_of or date.max)), name_column
-    )
-    misdated = misdated_by_a_year(groups.values())
-    if any(groups) and "" in groups:  # such as the weather, which holds for every pond
-        for_all = groups.pop("")
-        groups = {
-            name: sorted(rows + for_all, key=lambda r: r.row.line) for name, rows in groups.items()
-        }
-    ponds = []
-    for name, unsorted in pick(groups, wanted, table.source).items():
-        rows = oldest_first(unsorted)
-        values = {
-            header: [known.get(dated.row.cell(at), np.nan) for dated in rows]
-            for header, (at, known) in zip(names, numbers.items(), strict=True)
-        }
-        times = pd.DatetimeIndex([dated.when for dated in rows])
-        frame = pd.DataFrame(
-            values, index=pd.DatetimeIndex(np.maximum.accumulate(times.to_numpy()))
-        )
-        frame = frame.dropna(how="all").dropna(axis="columns", how="all")
-        if len(frame):
-            timed = any(dated.timed for dated in rows)
-            ponds.append(Pond(table.source, None if name_column is None else name, frame, timed))
-    if not ponds:
-        raise refusal(table.source, "there is no measurement to work from.", "Check --as-of.")
-    return Ponds(ponds, misdated + _notices(table, columns, numbers))
-
-
-def _numeric_columns(table: Table, columns: list[int]) -> dict[int, dict[str, float]]:
-    usual_mark = (
-        "."
-        if table.dialect is None
-        else decimal_mark(row.cell(at) for row in table.rows[:200] for at in columns)
-    )
-    found = {}
-    for at in columns:
-        header = table.header.cell(at)
-        if names_note(header) or not _FLAG_WORDS.isdisjoint(words_of(header)):
-            continue
-        cells = [cell for row in table.rows if not is_blank(cell := row.cell(at))]
-        try:
-            numbers = measurements(cells, usual_mark)
-        except CellError as error:
-            raise table.error(f"in {quoted(header)}, {error.what}", error.remedy) from None
-        is_flag = set(numbers.values()) == {0, 1} and bare_name(header) == " ".join(
-            words_of(header)
-        )
-        if numbers and 2 * sum(cell in numbers for cell in cells) >= len(cells) and not is_flag:
-            found[at] = numbers
-    if not found:
+    columns = find_columns(table)
+    if not columns.variables:
         raise table.error("no column holds numbers.", "Give each variable a column of its own.")
-    if len(found) > MOST_VARIABLES:
-        raise table.error(
-            f"the table has {len(found)} variables, over the limit of {MOST_VARIABLES}.",
-            "Remove the columns that you do not need.",
+    meanings = meanings_of({name: own.usual for name, own in columns.variables.items()})
+    groups, problems = _rows_by_pond(table, columns, meanings, latest_plausible_day(as_of, today))
+    names = {name: name or None for name in groups}
+    stated = pond_settings(settings, names.values(), as_of, today)
+
+    ponds = []
+    for name, rows in pick(groups, wanted, table.source).items():
+        known = oldest_first([row for row in rows if row.when.date() <= (as_of or date.max)])
+        own = stated[names[name]]
+        unread = [problem for key in {"", name_key(name)} for problem in problems.get(key, [])]
+        unread = [*sorted(unread, key=lambda problem: problem.line or 0), *own.problems]
+        pond = _pond(table.source, names[name], known, columns, meanings)
+        ponds.append(pond._replace(settings=own, problems=unread))
+    # A pond that is first measured after the day asked about is not there yet.
+    ponds = [pond for pond in ponds if len(pond.frame) or pond.bad_cells or pond.problems] or ponds
+    everyones = list(dict.fromkeys(problem for pond in ponds for problem in pond.problems))
+    notices = misdated_by_a_year(groups.values()) + _notices(table.source, columns, ponds)
+    return Farm(ponds, meanings, everyones, notices)
+
+
+def _rows_by_pond(
+    table: Table, columns: Columns, meanings: Meanings, latest: date
+) -> tuple[dict[str, list[DatedRow]], dict[str, list[Problem]]]:
+    """Each pond's rows, and the problems by the key of a pond's name: "" may be anyone's."""
+    timeline = read_timeline(table, [column.at for column in columns.variables.values()])
+    if columns.tank is None:
+        refuse_mixed_series(table, timeline.rows)
+    groups = by_name(timeline.rows, columns.tank)
+    owned = problems_by_name(table, timeline, columns.tank)
+    spelled = {name_key(name) for name in groups}
+    groups |= {name: [] for name in owned if name and name_key(name) not in spelled}
+    owned.setdefault("", []).extend(columns.problems)
+
+    for name, rows in groups.items():
+        owned.setdefault(name, []).extend(_in_future(r) for r in rows if r.when.date() > latest)
+        rows[:] = [row for row in rows if row.when.date() <= latest]
+    if any(groups):
+        # A row with no name, such as the weather's, holds for every pond. Not so its water's.
+        of_water = [own.at for name, own in columns.variables.items() if meanings[name]]
+        shared = []
+        for dated in groups.pop("", []):
+            if all(is_blank(dated.row.cell(at)) for at in of_water):
+                shared.append(dated)
+            else:
+                what, remedy = "the row does not say which pond it is of.", "Fill in its name."
+                owned[""].append(Problem(what, remedy, dated.row.line, Code.MISSING, "tank"))
+        for rows in groups.values():
+            rows[:] = sorted(rows + shared, key=lambda dated: dated.row.line)
+
+    problems: dict[str, list[Problem]] = {}
+    for name, own in owned.items():
+        problems.setdefault(name_key(name), []).extend(own)
+    return groups or {"": []}, problems
+
+
+def _in_future(dated: DatedRow) -> Problem:
+    what = f'the date "{dated.when:%Y-%m-%d}" is in the future.'
+    return Problem(what, "Correct the date.", dated.row.line, Code.FUTURE, "date")
+
+
+def _pond(
+    source: str, name: str | None, rows: Sequence[DatedRow], columns: Columns, meanings: Meanings
+) -> Pond:
+    variables = list(columns.variables.items())
+    written = np.array(
+        [
+            [own.numbers.get(dated.row.cell(own.at), np.nan) for dated in rows]
+            for _, own in variables
+        ]
+    ).T
+    values = sound_values(written, meanings)
+    times = np.maximum.accumulate(pd.DatetimeIndex([dated.when for dated in rows]).to_numpy())
+    empty = np.isnan(values)
+    bad_cells = [
+        BadCell(pd.Timestamp(times[at]), variable, text, rows[at].row.line, text in own.numbers)
+        for at, column in np.argwhere(empty).tolist()
+        for variable, own in [variables[column]]
+        if not is_blank(text := rows[at].row.cell(own.at))
+    ]
+    used, measured = ~empty.all(axis=1), ~empty.all(axis=0)
+    headers = [variables[at][0] for at in np.flatnonzero(measured)]
+    frame = pd.DataFrame(values[used][:, measured], pd.DatetimeIndex(times[used]), headers)
+    return Pond(source, name, frame, any(dated.timed for dated in rows), meanings, bad_cells)
+
+
+def _notices(source: str, columns: Columns, ponds: Sequence[Pond]) -> list[str]:
+    notices = []
+    if columns.skipped:
+        notices.append(f"Skipped as text, flags or empty: {listed(map(quoted, columns.skipped))}.")
+    cells = sorted({cell for pond in ponds for cell in pond.bad_cells}, key=lambda c: (c.line, c))
+    strays = [cell for cell in cells if not cell.is_fault]
+    notices += [
+        f"{source}:{cell.line}: {cell.problem.what} It counts as empty."
+        for cell in strays[:_CELLS_TOLD]
+    ]
+    if len(strays) > _CELLS_TOLD:
+        notices.append(f"The same goes for {counted(len(strays) - _CELLS_TOLD, 'more cell')}.")
+    if faults := [cell for cell in cells if cell.is_fault]:
+        *earlier, last = faults
+        lines = listed(dict.fromkeys(cell.line for cell in earlier), most=3)
+        notices.append(
+            f"{source}:{last.line}: {last.problem.what} It counts as empty"
+            + f", with {counted(len(earlier), 'more fault')} at line {lines}" * bool(earlier)
+            + "."
         )
-    return found
-
-
-def _distinct(names: Sequence[str]) -> list[str]:
-    return [
-        f"{name} #{names[:at].count(name) + 1}" if name in names[:at] else name
-        for at, name in enumerate(names)
-    ]
-
-
-def _notices(table: Table, columns: list[int], numbers: dict[int, dict[str, float]]) -> list[str]:
-    skipped = [quoted(table.header.cell(at)) for at in columns if at not in numbers]
-    notices = [f"Skipped as text, flags or empty: {listed(skipped)}."] if skipped else []
-    strays = [
-        f"{table.source}:{row.line}: {quoted(cell)} in {quoted(table.header.cell(at))} "
-        "is not a number, so it counts as empty."
-        for row in table.rows
-        for at, known in numbers.items()
-        if (cell := row.cell(at)) not in known and not is_blank(cell)
-    ]
-    if len(strays) > 20:
-        strays[20:] = [f"The same goes for {counted(len(strays) - 20, 'more cell')}."]
-    return notices + strays
+    return notices

@@ -1,169 +1,208 @@
-"""Our own pond model: a drifting level, a daily cycle and a passing spell for each variable.
+"""Our own pond model: for each variable a drifting level, a daily cycle and a passing spell.
 
 A bank of noise settings is filtered at once and weighted by evidence, as for a tank. Each set
-learns the variable's own scale, so nothing depends on its units. docs/ponds.md has the details.
+learns the variable's own scale, so nothing depends on its units. The sets share their dynamics,
+so their weighted mean is all that a forecast needs. docs/ponds.md has the details.
 """
 
+from typing import NamedTuple
+
 import numpy as np
-from scipy.special import stdtrit
 
 from nitrate_cli.model.belief import Array
 from nitrate_cli.model.parameters import even_points
 
-_SETS = 256
-_TAILS, _RANGE_TAILS = 3, 4  # Student's degrees of freedom, for the evidence and for ranges
-_EVIDENCE_MEMORY, _SCALE_MEMORY = 0.96, 0.93
+_SETS = 128
+_TAILS = 3  # Student's degrees of freedom
+_EVIDENCE_MEMORY, _SCALE_MEMORY = 0.95, 0.93
 _POOLING = 0.25  # variables of one pond behave somewhat alike, so they share some evidence
 _SETTLED = 3  # errors seen before the scale is trusted
-_FAR, _SHIFT_AFTER = 4, 4  # this many far misses on one side are a real shift
+_FAR = 3  # standard errors, beyond which a miss may be a real jump
+_LEVEL_DOUBT, _TREND_DOUBT = 0.5, 0.1  # the share of a jump's square that each part takes on
 
-_LEVEL, _SPELL, _TREND = 0, 1, 2
-_CYCLE = slice(3, 7)  # the cosine and sine of two harmonics
-_TREND_DAYS = 14  # over which a trend fades
-_HARMONICS = np.array([1, 1, 0.2, 0.2])[:, None, None]
+_LEVEL, _TREND, _SPELL = 0, 1, 2
+_HARMONICS = np.array([1, 0.2, 0.05])  # the share of the daily cycle's variance
+_CYCLE, _PARTS = slice(3, None), 3 + 2 * len(_HARMONICS)  # a cosine and a sine for each
+_SPELL_DAYS = 0.15  # over which it fades
 _VAGUE = 1e6
 
+Span = tuple[float, float]
 
-class PondFilter:
+
+class Prior(NamedTuple):
+    """What the sets range over. Variances are in units of the measurement noise."""
+
+    level: Span  # its drift in a day
+    trend: Span  # as a share of that
+    spell: Span
+    swing: Span  # of the daily cycle
+    wild: Span  # standard errors, beyond which a value counts for less
+    trend_days: float  # over which a trend fades
+
+
+BY_HAND = Prior((0.03, 10), (0.001, 0.3), (0.01, 20), (0.1, 30), (0.3, 3), 14)
+BY_SENSOR = Prior((0.3, 300), (0.01, 1), (0.01, 600), (0.1, 900), (1, 6), 3)  # which is less noisy
+
+
+class Motion(NamedTuple):
+    """From some times to later ones. Each array has a row for each such move."""
+
+    kept: Array  # (moves, parts)
+    reach: Array  # how far the trend carries the level
+    drift: Array  # (moves, parts): how much of each part's variance is added
+    loading: Array  # (moves, parts): what a reading at the later time sees of each part
+
+    @classmethod
+    def between(cls, start: Array, end: Array, pace: Array, trend_days: float) -> "Motion":
+        """Times are days since a midnight. Drift is counted per `pace` days."""
+        paces = (end - start) / pace
+        kept = np.ones((len(end), _PARTS))
+        kept[:, _TREND] = np.exp(-paces / trend_days)
+        kept[:, _SPELL] = np.exp((start - end) / _SPELL_DAYS)
+        drift = 1 - kept**2
+        drift[:, _LEVEL], drift[:, _CYCLE] = paces, paces[:, None]
+        turns = 2 * np.pi * np.outer(end, 1 + np.arange(len(_HARMONICS)))
+        loading = np.hstack([np.tile([1, 0, 1], (len(end), 1)), np.cos(turns), np.sin(turns)])
+        return cls(kept, trend_days * (1 - kept[:, _TREND]), drift, loading)
+
+
+class Beliefs(NamedTuple):
+    """The bank's weighted mean after each row."""
+
+    prior: Prior
+    days: Array
+    paces: Array
+    mean: Array  # (rows, parts, variables)
+    cov: Array  # (rows, parts, parts, variables)
+    drift: Array  # (rows, parts, variables)
+    noise: Array  # (rows, variables)
+
+    def project(self, rows: Array | slice, days: Array) -> tuple[Array, Array]:
+        """The centre and spread of a reading on each day, given all up to the matching row."""
+        motion = Motion.between(self.days[rows], days, self.paces[rows], self.prior.trend_days)
+        seen = motion.loading * motion.kept
+        seen[:, _TREND] = motion.reach
+        variance = (
+            np.einsum("ri,riv->rv", seen, (seen[:, None, None] @ self.cov[rows])[:, :, 0])
+            + np.einsum("ri,riv->rv", motion.loading**2 * motion.drift, self.drift[rows])
+            + self.noise[rows]
+        )
+        return np.einsum("ri,riv->rv", seen, self.mean[rows]), np.sqrt(variance.clip(min=1e-24))
+
+
+def follow(days: Array, values: Array, steps: Array, prior: Prior) -> Beliefs:
+    """Filter every row. NaN is a cell that was not measured. `steps` are what cells resolve."""
+    rows, variables = values.shape
+    paces = np.maximum((days - days[0]) / np.maximum(np.arange(rows), 1), 1)
+    parts = (_PARTS, variables)
+    shapes = (parts, (_PARTS, *parts), parts, (variables,))
+    found = Beliefs(prior, days, paces, *(np.empty((rows, *shape)) for shape in shapes))
+    bank = _Bank(variables, prior)
+    motion = Motion.between(np.r_[days[0], days[:-1]], days, paces, prior.trend_days)
+    for row, (kept, reach, drift, loading) in enumerate(zip(*motion, strict=True)):
+        bank.advance(kept, reach, drift)
+        bank.observe(loading, values[row, :, None], steps[row, :, None])
+        found.mean[row], found.cov[row], found.drift[row], found.noise[row] = bank.average()
+    found.mean.transpose(0, 2, 1)[np.cumsum(~np.isnan(values), axis=0) == 0] = np.nan
+    return found
+
+
+class _Bank:
     """Arrays end in (variables, sets). Variances are in units of the measurement noise."""
 
-    def __init__(self, variables: int) -> None:
-        level, cycle, spell, length, size, wild, trend = even_points(_SETS, 7)
-        has_cycle, has_spell, has_trend = size >= 0.25, length >= 0.5, trend >= 0.7
-        self._level_drift = _between(0.03, 10, level)  # a day
-        self._cycle_drift = _HARMONICS * has_cycle * self._level_drift * _between(0.02, 0.5, cycle)
-        self._spell_variance = has_spell * _between(0.01, 20, spell)
-        self._spell_days = _between(0.1, 3, length)
-        self._wild = _between(0.5, 4, wild)  # standard errors beyond which a value counts for less
-        self._trend_variance = has_trend * self._level_drift * _between(0.001, 0.3, trend)
+    def __init__(self, variables: int, prior: Prior) -> None:
+        level, size, trend, spell, cycle, wild = even_points(_SETS, 6)
+        harmonics = np.tile(_HARMONICS, 2)[:, None]
+        swing = _sometimes(0.75, prior.swing, size)
+        self._drift = np.empty((_PARTS, _SETS))
+        self._drift[_LEVEL] = walk = _between(prior.level, level)
+        self._drift[_TREND] = walk * _sometimes(0.4, prior.trend, trend)
+        self._drift[_SPELL] = _sometimes(0.5, prior.spell, spell)
+        self._drift[_CYCLE] = harmonics * (swing > 0) * walk * _between((0.02, 0.5), cycle)
+        self._wild = _between(prior.wild, wild)
 
-        self._mean = np.zeros((7, variables, _SETS))
-        self._cov = np.zeros((7, 7, variables, _SETS))
+        self._mean = np.zeros((_PARTS, variables, _SETS))
+        self._cov = np.zeros((_PARTS, *self._mean.shape))
         self._variances = np.einsum("ii...->i...", self._cov)  # a view of the diagonal
-        self._variances[_LEVEL] = _VAGUE
-        self._variances[_SPELL] = self._spell_variance
-        self._variances[_TREND] = self._trend_variance
-        self._variances[_CYCLE] = _HARMONICS * has_cycle * _between(0.1, 30, size)
-        self._squares, self._evidence, self._streak, self._least_miss = np.zeros(
+        self._variances[:] = self._drift[:, None]
+        self._variances[_LEVEL], self._variances[_CYCLE] = _VAGUE, (harmonics * swing)[:, None]
+        self._squares, self._evidence, self._last_jump, self._scale = np.zeros(
             (4, variables, _SETS)
         )
-        self._errors_seen = np.zeros((variables, 1))
-        self._latest = np.full((variables, 1), np.nan)
+        self._errors_seen, self._rounding = np.zeros((2, variables, 1))
+        self._last_variance = np.ones((variables, _SETS))
+        self._started = np.zeros((variables, 1), bool)
 
-    def advance(self, day: float, gap: float, pace: float) -> None:
-        """Move on by `gap` days to `day`, and predict. Drift is counted per `pace` days."""
-        lasting = np.exp(-gap / pace / _TREND_DAYS)
-        reach = _TREND_DAYS * (1 - lasting)
+    def advance(self, kept: Array, reach: float, drift: Array) -> None:
         self._mean[_LEVEL] += reach * self._mean[_TREND]
         self._cov[_LEVEL] += reach * self._cov[_TREND]
         self._cov[:, _LEVEL] += reach * self._cov[:, _TREND]
-        self._fade(_TREND, lasting, self._trend_variance)
-        self._fade(_SPELL, np.exp(-gap / self._spell_days), self._spell_variance)
-        self._variances[_LEVEL] += gap / pace * self._level_drift
-        self._variances[_CYCLE] += gap / pace * self._cycle_drift
+        for part in (_TREND, _SPELL):
+            self._mean[part] *= kept[part]
+            self._cov[part] *= kept[part]
+            self._cov[:, part] *= kept[part]
+        self._variances += (drift[:, None] * self._drift)[:, None]
 
-        turn = 2 * np.pi * day
-        loading = np.array(
-            [1, 1, 0, np.cos(turn), np.sin(turn), np.cos(2 * turn), np.sin(2 * turn)]
-        )
-        self._row = _along(loading, self._cov)
-        self._centre = _along(loading, self._mean)
-        self._variance = _along(loading, self._row) + 1
-        floor = (1e-4 * np.nan_to_num(self._latest)) ** 2 + 1e-18
-        self._error_variance = (
-            self._variance * self._squares / np.maximum(self._errors_seen, 1) + floor
-        )
+    def observe(self, loading: Array, values: Array, steps: Array) -> None:
+        measured = ~np.isnan(values)
+        followed, judged = measured & self._started, measured & (self._errors_seen >= _SETTLED)
+        row = _along(loading, self._cov)
+        variance = _along(loading, row) + 1
+        error = np.where(followed, values - _along(loading, self._mean), 0)
+        self._mean[_LEVEL] += np.where(measured & ~self._started, values, 0)
+        self._started |= measured
 
-    def quantiles(self, chances: Array) -> Array:
-        """Of a measurement now, shaped (chances, variables): the weighted mean of the sets' own."""
+        # Rounding is noise too, so a run of equal readings cannot shrink the scale to nothing.
+        self._rounding = np.where(measured, steps**2 / 12, self._rounding)
+        expected = variance * self._squares / self._errors_seen.clip(min=1) + self._rounding + 1e-24
+        miss = judged * error / np.sqrt(expected)
+        tails = 1 + miss * miss / _TAILS
+        fit = -0.5 * (np.log(expected) + (_TAILS + 1) * np.log(tails))
+        self._evidence = np.where(judged, _EVIDENCE_MEMORY * self._evidence + fit, self._evidence)
+
+        # Huber's update: a wild value pulls no harder than a merely odd one, and teaches nothing.
+        # But one that bears out a jump is believed.
+        bears_out = (error * self._last_jump > self._last_jump**2 / 2) & (self._last_jump != 0)
+        pull = np.where(bears_out, 1, self._wild / np.maximum(abs(miss), self._wild))
+        self._mean += row * (error * pull / variance)
+        self._cov -= row[:, None] * (row * ((measured & (pull == 1)) / variance))
+
+        memory = np.where(followed, _SCALE_MEMORY, 1)
+        weight = np.where(judged & ~bears_out, (1 + 1 / _TAILS) / tails, 1)
+        self._squares = memory * self._squares + weight * error**2 / variance
+        self._squares += bears_out * self._last_jump**2 / self._last_variance
+        self._last_variance = np.where(measured, variance, self._last_variance)
+        self._errors_seen = memory * self._errors_seen + followed
+        scale = self._squares / self._errors_seen.clip(min=1) + self._rounding / variance + 1e-24
+        self._scale = np.where(measured, scale, self._scale)
+        self._allow_for_a_jump(measured, error * (1 - _FAR / np.maximum(abs(miss), _FAR)))
+
+    def average(self) -> tuple[Array, Array, Array, Array]:
         informed = int(np.count_nonzero(self._evidence[:, 0])) or 1
         log_weights = self._evidence + _POOLING / informed * self._evidence.sum(axis=0)
         weights = np.exp(log_weights - log_weights.max(axis=1, keepdims=True))
         weights /= weights.sum(axis=1, keepdims=True)
-        centre = (weights * self._centre).sum(axis=1) + 0 * self._latest[:, 0]  # NaN until measured
-        spread = (weights * np.sqrt(self._error_variance)).sum(axis=1)
-        scores = stdtrit(self._errors_seen[:, 0].clip(1, _RANGE_TAILS), chances[:, None])
-        return np.asarray(centre + scores * spread)
+        scaled = weights * self._scale
+        mean, cov = np.vecdot(self._mean, weights), np.vecdot(self._cov, scaled)
+        return mean, cov, self._drift @ scaled.T, scaled.sum(axis=1)
 
-    def observe(self, values: Array) -> None:
-        """Take in the row at the time last advanced to. NaN is a cell that was not measured."""
-        values = values[:, None]
-        measured, first = ~np.isnan(values), np.isnan(self._latest)
-        self._mean[_LEVEL] += np.where(measured & first, values, 0)
-        error = np.where(measured & ~first, values - self._centre, 0)
-        judged = measured & (self._errors_seen >= _SETTLED)
-        miss = judged * error / np.sqrt(self._error_variance)
-
-        tails = np.log1p(miss * miss / _TAILS)
-        fit = -0.5 * (np.log(self._error_variance) + (_TAILS + 1) * tails)
-        self._evidence = np.where(judged, _EVIDENCE_MEMORY * self._evidence + fit, self._evidence)
-
-        # Huber's update: a wild value pulls no harder than a merely odd one, and teaches nothing.
-        pull = self._wild / np.maximum(abs(miss), self._wild)
-        self._mean += self._row * (error * pull / self._variance)
-        self._cov -= self._row[:, None] * (self._row * ((measured & (pull == 1)) / self._variance))
-        shift = self._confirmed_shift(measured, error, miss)
-        self._mean[_LEVEL] += shift
-
-        weight = np.where(judged, (_TAILS + 1) / (_TAILS + miss * miss), 1)
-        memory = np.where(measured & ~first, _SCALE_MEMORY, 1)
-        self._squares = memory * self._squares + (weight * error**2 + shift**2) / self._variance
-        self._errors_seen = memory * self._errors_seen + (measured & ~first)
-        self._latest = np.where(measured, values, self._latest)
-
-    def _fade(self, part: int, kept: Array, usual_variance: Array) -> None:
-        self._mean[part] *= kept
-        self._cov[part] *= kept
-        self._cov[:, part] *= kept
-        self._variances[part] += (1 - kept**2) * usual_variance
-
-    def _confirmed_shift(self, measured: Array, error: Array, miss: Array) -> Array:
-        """After several far misses on one side, the least of them; otherwise zero."""
-        far = abs(miss) > _FAR
-        goes_on = far & (error * self._least_miss > 0)
-        least = np.where(goes_on & (abs(self._least_miss) < abs(error)), self._least_miss, error)
-        self._streak = np.where(measured, far + goes_on * self._streak, self._streak)
-        confirmed = self._streak >= _SHIFT_AFTER
-        self._least_miss = np.where(measured, least * (far & ~confirmed), self._least_miss)
-        self._streak *= ~confirmed
-        return np.asarray(confirmed * least)
+    def _allow_for_a_jump(self, measured: Array, jump: Array) -> None:
+        """A far miss is a slip or a real change. The level is in doubt until the next reading
+        tells which, and after two on one side so is the trend."""
+        doubt = np.minimum(jump**2 / (self._scale + 1e-24), _VAGUE)
+        self._variances[_LEVEL] += doubt * _LEVEL_DOUBT
+        self._variances[_TREND] += doubt * _TREND_DOUBT * (jump * self._last_jump > 0)
+        self._last_jump = np.where(measured, jump, self._last_jump)
 
 
-def predict(days: Array, values: Array, chances: Array, from_row: int = 0) -> Array:
-    """Quantiles for each row given only earlier rows, shaped (chances, rows, variables).
-
-    `days` counts from a midnight. A row of NaN is a time to forecast for.
-    """
-    model = PondFilter(values.shape[1])
-    found = np.full((len(chances), *values.shape), np.nan)
-    gaps = np.diff(days, prepend=days[0])
-    paces = np.maximum((days - days[0]) / np.maximum(np.arange(len(days)), 1), 1)
-    for row in range(len(days)):
-        model.advance(days[row], gaps[row], paces[row])
-        if row >= from_row:
-            found[:, row] = model.quantiles(chances)
-        model.observe(values[row])
-    # What has never been negative is taken to be a concentration.
-    has_been_negative = _before_each_row(np.maximum.accumulate(values < 0))
-    return np.where(has_been_negative, found, found.clip(min=0))
-
-
-def with_rounded_median(band: Array, values: Array) -> Array:
-    """Round to the decimals used in earlier rows: the median of such a record is such a number."""
-    median, low, high = band
-    decimals = sum(abs(values - values.round(places)) > 1e-9 for places in range(6))
-    scale = 10.0 ** _before_each_row(np.maximum.accumulate(decimals))
-    is_known = (_before_each_row(np.cumsum(~np.isnan(values), axis=0)) >= 10) & (scale < 1e6)
-    median = np.where(is_known, (median * scale).round() / scale, median)
-    return np.array([median, np.minimum(low, median), np.maximum(high, median)])
-
-
-def _before_each_row(running: Array) -> Array:
-    return np.vstack([np.zeros_like(running[:1]), running[:-1]])
-
-
-def _between(least: float, most: float, points: Array) -> Array:
+def _between(span: Span, points: Array) -> Array:
+    least, most = span
     return np.asarray(least * (most / least) ** points)
+
+
+def _sometimes(share: float, span: Span, points: Array) -> Array:
+    """Spread over that range in a share of the sets, and zero in the rest."""
+    return np.where(points < share, _between(span, np.minimum(points / share, 1)), 0)
 
 
 def _along(loading: Array, array: Array) -> Array:

@@ -118,4 +118,4 @@ def test_random_bytes_are_read_or_refused_but_never_crash(insertions, from_seed)
     with suppress(InputError):
         assert all(tank.tests for tank in logbook_of(data).tanks)
     with suppress(InputError):
-        assert all(pond.variables for pond in read_ponds(table_of(data)).ponds)
+        assert read_ponds(table_of(data), date.today()).ponds

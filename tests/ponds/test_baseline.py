@@ -23,7 +23,7 @@ def frame(result):
 @pytest.mark.parametrize("options", [[], ["--search", "2"], ["--task", "estimate"]])
 def test_walking_forward_nothing_sees_a_later_row(nitrate, write, options):
     lines = pond_table(32, seed=0, gaps=0.2).splitlines()
-    spoiled = lines[:28] + [line[:17] + "99,99,99,99,99,99" for line in lines[28:]]
+    spoiled = lines[:28] + [line[:17] + "-9,9,9,9,9,9" for line in lines[28:]]
     clean, other = (
         frame(
             nitrate(

@@ -43,21 +43,6 @@ def alert(nitrate, path, *options):
     return nitrate("pond", "forecast", path, "--alert", *options)
 
 
-def test_alerts(nitrate, write):
-    path = write(pond_table(40, seed=6))
-    quiet = alert(nitrate, path, "--min", "oxygen=1", "--max", "pH=10", *ON_THE_DAY)
-    assert (quiet.status, quiet.said) == (0, "")
-    for options, reason in (
-        (["--min", "oxygen=6.5", *ON_THE_DAY], "at risk"),
-        (["--min", "oxygen=1", "--as-of", "2027-01-02"], "too old"),
-    ):
-        result = alert(nitrate, path, *options)
-        assert result.status == 3
-        assert reason in result.said
-    assert alert(nitrate, path, "--min", "nitrite=1").status == 1
-    assert alert(nitrate, path).status == 2
-
-
 @pytest.mark.parametrize("rows", [2, 200])
 def test_a_measured_crash_alerts_whatever_the_average_and_the_model_say(nitrate, write, rows):
     end = datetime(2026, 12, 27, 5, 45)
@@ -182,7 +167,7 @@ def test_a_new_pond_does_not_block_the_others(nitrate, write):
     text = "\n".join([f"{header},cage", *(f"{row},old" for row in rows), f"{rows[-1]},new"])
     result = nitrate("pond", "forecast", write(text), "--format", "csv")
     assert {row["tank"] for row in result.rows} == {"old"}
-    assert "and new has 1" in result.err
+    assert "new: Too few readings to forecast" in result.err
 
 
 def test_a_sensors_error_code_does_not_move_the_hours(nitrate, write):

@@ -1,51 +1,26 @@
 """`baseline-ml`: scores, predictions and the winner."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
+from nitrate_cli.api.pond_baseline import Scored
 from nitrate_cli.output.cells import shortened
-from nitrate_cli.output.result import Block, Columns, Grid, Paragraph
-from nitrate_cli.ponds.baseline import Design, Predictions
-from nitrate_cli.ponds.scores import SIGNIFICANCE, Score, score, verdict
+from nitrate_cli.output.result import Block, Grid, Paragraph
+from nitrate_cli.ponds.scores import SIGNIFICANCE
 from nitrate_cli.rounding import significant
-from nitrate_cli.tables.dates import iso_text
 
 
-def score_columns(everything: Sequence[Predictions]) -> Columns:
-    return dict(zip(Score._fields, zip(*map(score, everything), strict=True), strict=True))
-
-
-def prediction_columns(everything: Sequence[Predictions]) -> Columns:
-    dates = [
-        iso_text(when, each.task.timed)
-        for each in everything
-        for when in each.task.times[each.rows]
-    ]
-    predicted, low, high = np.hstack([each.band for each in everything]).tolist()
-    return {
-        "date": dates,
-        "variable": [each.task.variable for each in everything for _ in each.rows],
-        "model": [each.model for each in everything for _ in each.rows],
-        "observed": np.concatenate([each.task.target[each.rows] for each in everything]).tolist(),
-        "predicted": predicted,
-        "low": low,
-        "high": high,
-    }
-
-
-def prediction_view(everything: Sequence[Predictions]) -> list[Block]:
-    columns = prediction_columns(everything)
+def prediction_view(contest: Scored) -> list[Block]:
+    columns = contest.prediction_columns()
     rows = [
         [str(day), shortened(str(variable), 20), str(model), *(significant(n) for n in numbers[:2])]
         for day, variable, model, *numbers in zip(*columns.values(), strict=True)
     ]
     headers = ("Date", "Variable", "Model", "Observed", "Predicted")
-    return [Grid(headers, rows, "<<<>>"), *conclusion(everything)]
+    return [Grid(headers, rows, "<<<>>"), *conclusion(contest)]
 
 
-def score_view(everything: Sequence[Predictions], design: Design) -> list[Block]:
-    scores = [score(each) for each in everything]
+def score_view(contest: Scored) -> list[Block]:
+    scores, design = contest.scores, contest.design
     rows = []
     for each in scores:
         best = min(other.mae for other in scores if other.variable == each.variable)
@@ -65,15 +40,16 @@ def score_view(everything: Sequence[Predictions], design: Design) -> list[Block]
         if design.walk_forward
         else f"The mean of {design.runs} random splits, in which the learners train on the future."
     )
+    method += f" Each forecast is {design.ahead} rows ahead." * (design.ahead > 1)
     return [
         Paragraph(f"{method} * marks the lowest MAE.", "aside"),
         Grid(("Variable", "Model", "n", "MAE", "RMSE", "NRMSE", "R²"), rows, "<<>>>>>"),
-        *conclusion(everything),
+        *conclusion(contest),
     ]
 
 
-def conclusion(everything: Sequence[Predictions]) -> list[Paragraph]:
-    if (found := verdict(everything)) is None:
+def conclusion(contest: Scored) -> list[Paragraph]:
+    if (found := contest.verdict) is None:
         return []
     if found.margin < 1e-6:
         return [Paragraph(f"No model won: {found.winner} and {found.runner_up} tie.", "lead")]

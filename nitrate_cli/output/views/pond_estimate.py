@@ -3,30 +3,13 @@
 import numpy as np
 
 from nitrate_cli.output.cells import shortened
-from nitrate_cli.output.result import Block, Columns, Grid, Paragraph
+from nitrate_cli.output.result import Block, Grid, Paragraph
 from nitrate_cli.ponds.estimate import FEWEST_ROWS, Estimates
 from nitrate_cli.rounding import estimate_and_range
 from nitrate_cli.tables.dates import iso_text
 from nitrate_cli.words import counted
 
 _ROWS_SHOWN = 30
-
-
-def estimate_columns(found: Estimates) -> Columns:
-    pond = found.pond
-    measured = pond.frame.to_numpy().ravel()
-    value, low, high = found.band.reshape(3, -1)
-    source = np.select(
-        [~np.isnan(measured), ~np.isnan(value)], ["measured", "estimate"], "declined"
-    )
-    return {
-        "date": [iso_text(when, pond.timed) for when in pond.times for _ in pond.variables],
-        "variable": pond.variables * len(pond.frame),
-        "value": np.where(np.isnan(measured), value, measured).tolist(),
-        "low": low.tolist(),
-        "high": high.tolist(),
-        "source": source.tolist(),
-    }
 
 
 def estimate_view(found: Estimates, interval: float) -> list[Block]:

@@ -1,111 +1,98 @@
-"""`pond forecast`: the days ahead, and alerts."""
-
-from collections.abc import Sequence
-from datetime import datetime
+"""`pond forecast`: any danger, the coming day's lows and highs, and then each day."""
 
 import numpy as np
 
+from nitrate_cli.api.pond_results import PondAhead
 from nitrate_cli.output.cells import shortened
-from nitrate_cli.output.result import Block, Columns, Grid, Paragraph
-from nitrate_cli.ponds.alert import Bound, Expected, Measured, PondTrouble, Silent
-from nitrate_cli.ponds.forecast import PondForecast
+from nitrate_cli.output.result import Block, Grid, Paragraph
+from nitrate_cli.output.views.status import danger_view, standing_view
+from nitrate_cli.ponds.forecast import Moment, PondForecast
+from nitrate_cli.ponds.limits import Bound
+from nitrate_cli.ponds.pond import moment_name
 from nitrate_cli.rounding import day_name, estimate_and_range, significant
-from nitrate_cli.tables.dates import iso_text
+from nitrate_cli.words import listed
+
+_PAST_A_LIMIT = "!"
 
 
-def pond_forecast_columns(ahead: PondForecast | None) -> Columns:
-    if ahead is None:
-        return {name: [] for name in ("date", "variable", "value", "low", "high")}
-    variables = ahead.pond.variables
-    value, low, high = ahead.band.reshape(3, -1).tolist()
-    return {
-        "date": [iso_text(when, ahead.pond.timed) for when in ahead.times for _ in variables],
-        "variable": variables * len(ahead.times),
-        "value": value,
-        "low": low,
-        "high": high,
-    }
+def pond_forecast_view(part: PondAhead) -> list[Block]:
+    return [*pond_summary(part), *pond_days(part), *limits_view(part)]
 
 
-def pond_forecast_view(
-    ahead: PondForecast, found: Sequence[PondTrouble], interval: float
-) -> list[Block]:
-    blocks = pond_summary(ahead, found, interval)
-    days = ahead.times.normalize()
-    for column, variable in enumerate(ahead.pond.variables):
-        rows = []
-        for day in days.unique():
-            steps = np.flatnonzero(days == day)
-            values = ahead.band[0, steps, column]
-            lowest, highest = int(steps[values.argmin()]), int(steps[values.argmax()])
-            extremes = sorted({lowest, highest}) if len(steps) > 2 else steps.tolist()
-            cells = [cell for step in extremes for cell in _cells(ahead, step, column)]
-            rows.append([day_name(day), *cells])
-        width = max(map(len, rows))
-        group = ["Time"] * ahead.pond.timed + ["Value", f"{interval:.0%} range"]
-        headers = ["Date", *group * (width // len(group))]
-        padded = [row + [""] * (width - len(row)) for row in rows]
-        blocks += [Paragraph(variable, "heading"), Grid(headers, padded, "<" + ">" * (width - 1))]
-    if len(ahead.times) > 2 * len(days.unique()):
-        blocks.append(
-            Paragraph("Each day's low and high are shown. --format csv has every step.", "aside")
-        )
+def pond_summary(part: PondAhead) -> list[Block]:
+    status = part.status
+    told = [*danger_view(status), *standing_view(status, status.remarks)]
+    return [*told, *glance_view(part)]
+
+
+def glance_view(part: PondAhead) -> list[Block]:
+    """Each variable's latest reading, and its low and high in the first day forecast."""
+    timed = part.ahead is not None and part.ahead.pond.timed
+    at = "%a %H:%M" if timed else "%d %b"
+    is_once_a_day = all(each.lowest == each.highest for each in part.glances) and not timed
+    rows = []
+    for variable, when, latest, lowest, highest in part.glances:
+        taken = f"{when.day} {when:%b}" + f" {when:%H:%M}" * part.pond.timed
+        if when.year != part.status.day.year and (part.status.day - when.date()).days > 120:
+            taken = f"{when.day} {when:%b %Y}"
+        cells = [shortened(variable, 20), significant(latest, 4), taken]
+        if lowest is None or highest is None:
+            cells += [""] * (3 if is_once_a_day else 4)
+        elif is_once_a_day:
+            cells += [*estimate_and_range(*lowest[1:]), day_name(lowest.when)]
+        else:
+            width = min(each.high - each.low for each in (lowest, highest))
+            for each in (lowest, highest):
+                cells += [estimate_and_range(*each[1:], width)[0], f"{each.when:{at}}"]
+        rows.append(cells)
+    if not rows:
+        return []
+    if not any(each.lowest for each in part.glances):
+        return [Grid(("Variable", "Latest", "On"), [row[:3] for row in rows], "<><")]
+    if is_once_a_day:
+        headers = ("Variable", "Latest", "On", "Next", f"{part.interval:.0%} range", "On")
+        return [Grid(headers, rows, "<><>><")]
+    return [Grid(("Variable", "Latest", "On", "Next low", "At", "High", "At"), rows, "<><><><")]
+
+
+def pond_days(part: PondAhead) -> list[Block]:
+    if (ahead := part.ahead) is None or not ahead.pond.variables:
+        return []
+    first, last = (moment_name(ahead.times[at], ahead.pond.timed, year=True) for at in (0, -1))
+    span = f"for {first}" if first == last else f"from {first} to {last}"
+    blocks: list[Block] = [Paragraph(f"Forecast {span}.", "lead")]
+    for variable in ahead.pond.variables:
+        bounds = [bound for bound in part.bounds if bound.variable == variable]
+        blocks += [Paragraph(variable, "heading"), _days(ahead, variable, bounds, part.interval)]
+    if len(ahead.times) > 2 * ahead.times.normalize().nunique():
+        aside = "Each day's low and high are shown. --format csv has every step."
+        blocks.append(Paragraph(aside, "aside"))
     return blocks
 
 
-def pond_summary(ahead: PondForecast, found: Sequence[PondTrouble], interval: float) -> list[Block]:
-    pond = ahead.pond
-    rows = [
-        [
-            shortened(variable, 30),
-            significant(pond.frame[variable].dropna().iloc[-1]),
-            *estimate_and_range(*ahead.band[:, 0, column]),
-        ]
-        for column, variable in enumerate(pond.variables)
+def limits_view(part: PondAhead) -> list[Block]:
+    limits = [
+        f"{bound.variable} at {'most' if bound.is_most else 'least'} {significant(bound.level, 4)}"
+        + " (assumed)" * bound.assumed
+        for bound in part.bounds
     ]
-    first, last = (
-        _moment(when, pond.timed, year=True) for when in (ahead.times[0], ahead.times[-1])
-    )
-    return [
-        Paragraph(
-            f"Forecast for {first}." if first == last else f"Forecast from {first} to {last}.",
-            "lead",
-        ),
-        *pond_alert_view(found, pond.timed),
-        Grid(("Variable", "Latest", "Next", f"{interval:.0%} range"), rows, "<>>>"),
-    ]
+    key = f" {_PAST_A_LIMIT} marks a forecast past one." * bool(part.ahead)
+    return [Paragraph(f"Limits: {listed(limits)}.{key}", "aside")] if limits else []
 
 
-def pond_alert_view(found: Sequence[PondTrouble], timed: bool) -> list[Paragraph]:
-    return [Paragraph(_trouble_text(trouble, timed), "warning") for trouble in found]
+def _days(ahead: PondForecast, variable: str, bounds: list[Bound], interval: float) -> Grid:
+    _, low, high = ahead.band[:, :, ahead.pond.variables.index(variable)]
+    days, timed = ahead.times.normalize(), ahead.pond.timed
 
+    def cells(moment: Moment) -> list[str]:
+        value, span = estimate_and_range(*moment[1:], min(high - low))
+        mark = f"{_PAST_A_LIMIT} " * any(bound.is_passed_by(moment.value) for bound in bounds)
+        return [mark + value, span, *[f"{moment.when:%H:%M}"] * timed]
 
-def _trouble_text(trouble: PondTrouble, timed: bool) -> str:
-    match trouble:
-        case Measured(bound, when, value):
-            return (
-                f"{bound.variable} measured {value:g} on {_moment(when, timed)}, {_beyond(bound)}. "
-                "Retest now, and act if it holds."
-            )
-        case Expected(bound, when, value):
-            return (
-                f"{bound.variable} is at risk of being {_beyond(bound)} on {_moment(when, timed)} "
-                f"(forecast {significant(value)})."
-            )
-        case Silent(variable, since):
-            what = f"The last {variable} reading" if variable else "The table's last row"
-            return f"{what}, on {day_name(since, year=True)}, is too old to go by."
-
-
-def _beyond(bound: Bound) -> str:
-    return f"{'above the maximum' if bound.is_most else 'below the minimum'} of {bound.level:g}"
-
-
-def _moment(when: datetime, timed: bool, year: bool = False) -> str:
-    return day_name(when, year) + f" {when:%H:%M}" * timed
-
-
-def _cells(ahead: PondForecast, step: int, column: int) -> list[str]:
-    clock = [f"{ahead.times[step]:%H:%M}"] * ahead.pond.timed
-    value, low, high = ahead.band[:, :, column]
-    return [*clock, *estimate_and_range(value[step], low[step], high[step], min(high - low))]
+    is_once_a_day, group = days.is_unique, [f"{interval:.0%} range", *["At"] * timed]
+    rows = []
+    for day in days.unique():
+        lowest, highest = ahead.extremes(variable, np.flatnonzero(days == day))
+        rows.append([day_name(day), *cells(lowest), *([] if is_once_a_day else cells(highest))])
+    headers = ["Date", *(["Value", *group] if is_once_a_day else ["Low", *group, "High", *group])]
+    return Grid(headers, rows, "<" + ">" * (len(headers) - 1))

@@ -1,23 +1,9 @@
 """`pond hours`: when to measure."""
 
 from nitrate_cli.output.cells import shortened
-from nitrate_cli.output.result import Block, Columns, Grid, Paragraph
+from nitrate_cli.output.result import Block, Grid, Paragraph
 from nitrate_cli.ponds.hours import BestHours
 from nitrate_cli.rounding import significant
-
-
-def hours_columns(best: BestHours) -> Columns:
-    cycles = best.cycles
-    return {
-        "variable": [cycle.variable for cycle in cycles],
-        "first_hour": [best.first] * len(cycles),
-        "second_hour": [best.second] * len(cycles),
-        "lowest_hour": [cycle.lowest_hour for cycle in cycles],
-        "highest_hour": [cycle.highest_hour for cycle in cycles],
-        "swing": [cycle.swing for cycle in cycles],
-        "regularity": [cycle.regularity for cycle in cycles],
-        "caught": [cycle.caught for cycle in cycles],
-    }
 
 
 def hours_view(best: BestHours) -> list[Block]:

@@ -3,25 +3,11 @@
 import numpy as np
 
 from nitrate_cli.output.cells import shortened
-from nitrate_cli.output.result import Block, Columns, Grid, Paragraph
+from nitrate_cli.output.result import Block, Grid, Paragraph
 from nitrate_cli.ponds.importance import AFFORDABLE, Importance
 from nitrate_cli.words import listed
 
 _BAR_PER_UNIT = 30
-
-
-def importance_columns(found: Importance) -> Columns:
-    names = found.variables
-    place = {drop.variable: at + 1 for at, drop in enumerate(found.drops)}
-    cost = {drop.variable: drop.worst_cost for drop in found.drops}
-    return {
-        "variable": [name for name in names for _ in names],
-        "input": names * len(names),
-        "importance": found.weights.ravel().tolist(),
-        "r2": found.r2.repeat(len(names)).tolist(),
-        "drop_order": [place.get(name) for name in names] * len(names),
-        "drop_cost": [cost.get(name) for name in names] * len(names),
-    }
 
 
 def importance_view(found: Importance) -> list[Block]:

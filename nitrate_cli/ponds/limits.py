@@ -1,0 +1,100 @@
+"""The limits in force for a pond: given as options, stated in its settings, or assumed."""
+
+from collections.abc import Iterable, Iterator
+from datetime import date
+from math import inf
+from typing import NamedTuple
+
+from nitrate_cli.logbook.limits import Limit
+from nitrate_cli.logbook.parameters import Parameter
+from nitrate_cli.logbook.quantities import Quantity
+from nitrate_cli.ponds.ammonia import highest
+from nitrate_cli.ponds.meanings import SATURATION, headers_like, measuring
+from nitrate_cli.ponds.pond import Pond
+from nitrate_cli.tables.headers import bare_name
+from nitrate_cli.tanks.safety import ASSUMED_LIMITS, CYCLING_LASTS, POISONS, Water
+
+
+class Bound(NamedTuple):
+    """One side of a limit, in the unit of the variable's column."""
+
+    variable: str
+    level: float
+    is_most: bool
+    assumed: bool = False
+
+    def is_passed_by(self, value: float) -> bool:
+        excess = value - self.level if self.is_most else self.level - value
+        return excess > 1e-10 * abs(self.level)
+
+    def severity(self, value: float) -> float:
+        """How many times past the limit a value is."""
+        over, under = (value, self.level) if self.is_most else (self.level, value)
+        return over / max(under, 1e-3)
+
+
+class Limits(NamedTuple):
+    bounds: list[Bound]
+    waived: dict[str, date | None]  # variables whose limit is "none", and when that lapses
+
+
+def limits_in_force(pond: Pond, given: Iterable[Bound], today: date) -> Limits:
+    """A stated limit replaces the assumed one, and an option replaces one side of either."""
+    written = dict.fromkeys([*pond.variables, *(cell.variable for cell in pond.bad_cells)])
+    sides = {variable: list(_assumed(pond, variable)) for variable in written}
+    waived: dict[str, date | None] = {}
+    stated, stocked = pond.settings.settings.limits, pond.settings.last_stock_change
+    for name, (limit, since) in sorted(stated.items(), key=lambda item: item[1].since):
+        variables = _limited_by(name, pond)
+        if limit:
+            for variable in variables or [str(name)]:
+                quantity = pond.meanings.get(variable) if isinstance(name, Parameter) else None
+                sides[variable] = list(_sides(variable, limit, quantity))
+            continue
+        lapses = since + CYCLING_LASTS if name in POISONS else None
+        if lapses and (today >= lapses or (stocked and stocked >= since)):
+            continue
+        if name == Parameter.AMMONIA and Parameter.FREE_AMMONIA not in stated:
+            variables += pond.measuring(Parameter.FREE_AMMONIA)
+        sides |= {variable: [] for variable in variables}
+        waived |= dict.fromkeys(variables, lapses)
+    bounds = {(b.variable, b.is_most): b for own in (*sides.values(), given) for b in own}
+    for variable, _ in bounds:
+        waived.pop(variable, None)
+    return Limits(list(bounds.values()), waived)
+
+
+def _limited_by(name: str, pond: Pond) -> list[str]:
+    like = headers_like(name, list(pond.meanings))
+    if not isinstance(name, Parameter):
+        return like
+    # Beside "Ammonium", a column headed "Ammonia" is the free part, and is the one meant.
+    namesakes = [each for each in pond.measuring(Parameter.FREE_AMMONIA) if bare_name(each) == name]
+    in_percent = [each for each in like if pond.meanings[each] == SATURATION]
+    found = namesakes or measuring(pond.meanings, name)
+    return [each for each in found if each in pond.frame] or found or in_percent
+
+
+def _assumed(pond: Pond, variable: str) -> Iterator[Bound]:
+    quantity = pond.meanings[variable]
+    if not quantity or not (limit := ASSUMED_LIMITS[Water.POND].get(quantity.parameter)):
+        return
+    if quantity == SATURATION:
+        celsius = highest(pond, Parameter.TEMPERATURE).dropna()
+        if celsius.empty or pond.measuring(Parameter.OXYGEN):
+            return
+        limit = Limit(inf, round(100 * (limit.low or 0) / _saturated_oxygen(celsius.iloc[-1])))
+    for bound in _sides(variable, limit, quantity):
+        yield bound._replace(assumed=True)
+
+
+def _saturated_oxygen(celsius: float) -> float:
+    """mg/L in fresh water at sea level, to within 2% from 0 to 35 °C."""
+    return 468 / (31.6 + max(celsius, 0))
+
+
+def _sides(variable: str, limit: Limit, quantity: Quantity | None) -> Iterator[Bound]:
+    for level, is_most in ((limit.low, False), (limit.high, True)):
+        if level is not None and level < inf:
+            written = quantity.as_written(level) if quantity else level
+            yield Bound(variable, float(f"{written:.7g}"), is_most)

@@ -1,0 +1,100 @@
+"""The state-space model's forecasts: from a pond's last row, or from each row in turn."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import stdtrit
+
+from nitrate_cli.model.belief import Array
+from nitrate_cli.ponds.hindsight import Hindsight, Record
+from nitrate_cli.ponds.recording import Recording
+from nitrate_cli.ponds.state_space import BY_HAND, BY_SENSOR, follow
+
+DENSE_GAP = 3.1 / 24  # days
+_TAILS = 4  # Student's degrees of freedom
+_FURTHEST_CORRECTED = 36  # rows
+
+
+class Prediction(NamedTuple):
+    """Student's t, on the scale of the square root for what cannot be negative."""
+
+    centre: Array  # (times, variables)
+    spread: Array
+    signed: Array  # (variables)
+
+    def quantiles(self, chances: Array) -> Array:
+        """Shaped (chances, times, variables)."""
+        found = self.centre + stdtrit(_TAILS, chances)[:, None, None] * self.spread
+        return np.asarray(np.where(self.signed, found, found.clip(min=0) ** 2))
+
+
+class Predictor:
+    """`days` counts from a midnight. NaN is a cell that was not measured."""
+
+    def __init__(self, days: Array, values: Array, signed: Array, steps: Array) -> None:
+        def scaled(values: Array) -> Array:
+            return np.where(signed, values, np.sqrt(abs(values)))
+
+        self._days, self._signed, self._values = days, signed, scaled(values)
+        self._is_dense = len(days) > 1 and bool(0 < np.median(np.diff(days)) < DENSE_GAP)
+        # A step is measured no nearer to zero than itself, where the root would magnify it.
+        above = np.where(signed, values, np.maximum(values, steps / 2))
+        steps = scaled(above + steps) - scaled(above)
+        self._beliefs = follow(days, self._values, steps, BY_SENSOR if self._is_dense else BY_HAND)
+        self._next_errors = self._values - self._record(1, days).centre
+
+    def after(self, days: Array) -> Prediction:
+        """For the rows to come, at these times."""
+        last = len(self._days) - 1
+        centre, spread = self._beliefs.project(np.full(len(days), last), days)
+        furthest = min(len(days), _FURTHEST_CORRECTED, last) * self._is_dense
+        for step in range(furthest):
+            served = slice(step, None if step == furthest - 1 else step + 1)
+            hindsight = self._hindsight(step + 1, np.r_[self._days, days[: step + 1]])
+            shift, factor = hindsight.learn(last, days[served])
+            centre[step] += shift * spread[step]
+            spread[served] *= factor
+        return Prediction(centre, spread, self._signed)
+
+    def of_each_row(self, ahead: int) -> Prediction:
+        """Each from the rows up to `ahead` before it."""
+        _, centre, spread = self._record(ahead, self._days)
+        if self._is_dense:
+            hindsight = self._hindsight(ahead, np.r_[self._days, np.full(ahead, self._days[-1])])
+            for row in range(ahead, len(self._days)):
+                shift, factor = hindsight.learn(row - ahead, self._days[row : row + 1])
+                centre[row] += shift * spread[row]
+                spread[row] *= factor[0]
+        return Prediction(centre, spread, self._signed)
+
+    def _record(self, ahead: int, days: Array) -> Record:
+        centre, spread = np.full((2, len(days), len(self._signed)), np.nan)
+        origins = slice(max(len(days) - ahead, 0))
+        centre[ahead:], spread[ahead:] = self._beliefs.project(origins, days[ahead:])
+        return Record(ahead, centre, spread)
+
+    def _hindsight(self, ahead: int, days: Array) -> Hindsight:
+        return Hindsight(self._days, self._values, self._next_errors, self._record(ahead, days))
+
+
+def band_chances(interval: float) -> Array:
+    return np.array([0.5, (1 - interval) / 2, (1 + interval) / 2])
+
+
+def walk_forward(days: Array, values: Array, signed: Array, interval: float, ahead: int) -> Array:
+    """Each row's value, low and high, shaped (3, rows, variables), from earlier rows only."""
+    origins = (np.arange(len(days)) - ahead).clip(min=0)
+
+    def band(signed: Array) -> Array:
+        recording = Recording.of(values, signed)
+        prediction = Predictor(days, values, signed, recording.step).of_each_row(ahead)
+        found, then = prediction.quantiles(band_chances(interval)), recording.at(origins)
+        found[0] = then.rounded(found[0])
+        return then.widened(found)
+
+    # A variable counts as signed only from its first negative reading on.
+    so_far = signed | np.maximum.accumulate(values < 0)[origins]
+    found = band(signed)
+    for row in np.flatnonzero(np.diff(so_far, axis=0, prepend=signed[None]).any(axis=1)):
+        found[:, row:] = band(so_far[row])[:, row:]
+    return found
