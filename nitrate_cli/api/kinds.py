@@ -26,7 +26,7 @@ def open_source(path: PathLike, kind: str | None = None, **given: Any) -> "Logbo
     """As the kind that is given, or else that its table suggests. A new file is a logbook."""
     kind = options.choice("kind", kind, Kind) if kind else None
     logbook = Logbook(path, **_taken_by(Logbook, given))
-    is_new = str(path) != "-" and not (logbook.path.exists() and logbook.stored().table.strip())
+    is_new = str(path) != "-" and not (os.access(path, os.F_OK) and logbook.stored().table.strip())
     if kind is Kind.LOGBOOK or (
         kind is None and (is_new or looks_like_logbook(logbook.tables().table))
     ):

@@ -38,6 +38,10 @@ def share(text: str) -> float:
 def _image_path(path: Path | None) -> Path | None:
     if path and path.suffix.lower() not in IMAGE_SUFFIXES:
         raise typer.BadParameter(f"end the name in {listed(IMAGE_SUFFIXES, 'or')}.")
+    if path:  # as it loads, matplotlib remarks on a missing HOME, which cron would mail
+        import logging
+
+        logging.getLogger("matplotlib").setLevel(logging.CRITICAL)
     return path
 
 

@@ -5,8 +5,8 @@ import warnings
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-import matplotlib
 import matplotlib.dates
+import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -43,7 +43,8 @@ class Panel(NamedTuple):
 
 def render(panels: Sequence[Panel], kind: str, width: float = 9, clear: bool = False) -> bytes:
     """Stack the panels into one png, svg or pdf. `clear` leaves the background transparent."""
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
+    # The user's matplotlibrc is set aside, as it may call for LaTeX or a missing font.
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         heights = [panel.height for panel in panels]
         figure = Figure(figsize=(width, sum(heights)), layout="constrained")

@@ -1,7 +1,7 @@
 """The hidden file that remembers recent writes, so that they can be repeated, undone or mended.
 
 A finished write is one line of JSON. One that is under way has, in place of its line end, a tab
-and the bytes that would mend the files. Only a removal or a correction leaves any of a log's text.
+and the bytes that would mend the files. It can hold a log's text, so it is shared as the log is.
 """
 
 import json

@@ -1,6 +1,7 @@
 """A file goes from one content to another, and keeps its mode, owner and links."""
 
 import os
+from contextlib import suppress
 from io import FileIO
 from pathlib import Path
 
@@ -33,6 +34,13 @@ def rewrite(path: Path, old: bytes | None, new: bytes | None, like: Path) -> Non
         _overwrite(target, old, new)
         return
     sync_names(target.parent)
+
+
+def sync(path: Path) -> None:
+    """Put on disk what a killed writer had only handed to the system."""
+    with suppress(FileNotFoundError), FileIO(path, "r+") as file:
+        os.fsync(file.fileno())
+    sync_names(real_path(path).parent)
 
 
 def _swapped(target: Path, old: bytes, new: bytes) -> bool:

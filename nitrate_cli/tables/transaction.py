@@ -18,6 +18,7 @@ from nitrate_cli.tables.rewriting import (
     is_on_the_way,
     rewrite,
     shared_start,
+    sync,
 )
 
 Files = Sequence[bytes | None]  # of each file; None where it is missing
@@ -135,9 +136,13 @@ class Transaction:
 
     def mend(self) -> None:
         """Settle a write that was cut short: it stands if it is whole, and is undone if not."""
-        files = [_Mending(*each) for each in self._journal.unfinished() or ()]
+        files = []
+        with suppress(TypeError):
+            files = [_Mending(*each) for each in self._journal.unfinished()]
         found = {each.file: content_of(self._paths[each.file]) for each in files}
         if files and all(_is_whole(each, found[each.file]) for each in files):
+            for each in files:
+                sync(self._paths[each.file])
             self._journal.finish()
             return
         for each in files:

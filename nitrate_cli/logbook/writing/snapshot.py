@@ -89,7 +89,8 @@ class Snapshot:
         _check_others(old, new, {was: now for was, now in kept.items() if was not in edited})
         _check_order(old, new, kept, change.inserted)
         if problems := self._new_problems(after, file, change, edited):
-            raise InputError(self.source, problems)
+            is_reordered = any(problem.field == "date_order" for problem in problems)
+            raise (UpsetError if is_reordered else InputError)(self.source, problems)
         _check_meant(new, meant)
         return after, change
 

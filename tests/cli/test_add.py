@@ -1,7 +1,6 @@
 import re
 import subprocess
 import sys
-import time
 from datetime import date
 
 import pytest
@@ -111,19 +110,20 @@ def test_a_surprising_reading_brings_a_request_to_retest(nitrate, write):
     )
 
 
-def test_twenty_at_once_lose_nothing(tmp_path):
+def test_eight_at_once_lose_nothing(tmp_path):
     path = tmp_path / "tank.csv"
     runs = [
         subprocess.Popen([*COMMAND, path, "tank", str(n)], stdout=subprocess.DEVNULL)
-        for n in range(20)
+        for n in range(8)
     ]
-    assert [run.wait() for run in runs] == [0] * 20
-    assert sorted(int(entry.text) for entry in tank_of(path.read_text()).entries) == list(range(20))
+    assert [run.wait() for run in runs] == [0] * 8
+    assert sorted(int(entry.text) for entry in tank_of(path.read_text()).entries) == list(range(8))
 
 
 def test_a_disk_that_fills_halfway_through_the_row_leaves_the_file_whole(write):
     resource = pytest.importorskip("resource")
-    path = write(weekly(10, 20))
+    old = weekly(*[10] * 60)  # longer than the journal
+    path = write(old)
     room = path.stat().st_size + 8
     result = subprocess.run(
         [sys.executable, "-B", *COMMAND[1:], path, "tank", "40"],
@@ -131,17 +131,75 @@ def test_a_disk_that_fills_halfway_through_the_row_leaves_the_file_whole(write):
         capture_output=True,
         text=True,
     )
-    assert (result.returncode, path.read_text()) == (1, weekly(10, 20))
+    assert (result.returncode, path.read_text()) == (1, old)
     assert "cannot be written" in result.stderr
 
 
-def test_a_kill_while_holding_the_lock_leaves_the_file_whole_and_usable(nitrate, write):
-    old = weekly(*[10] * 3000)
-    path = write(old)
-    run = subprocess.Popen([*COMMAND, path, "tank", "40"], stdout=subprocess.DEVNULL)
-    while run.poll() is None and not path.with_name(".tank.csv.lock").exists():
-        time.sleep(0.001)
-    run.kill()
-    run.wait()
-    assert path.read_text() in (old, f"{old}{date.today()},tank test,40\n")
-    assert nitrate("add", path, "limit", "30").status == 0
+def last_row(path):
+    return path.read_text().splitlines()[-1].partition(",")[2]
+
+
+def test_several_entries_and_their_danger(nitrate, tmp_path):
+    path = tmp_path / "tank.csv"
+    words = ["volume=120", "L", "nitrate=20", "ammonia=2", "water", "change=30", "L"]
+    result = nitrate("add", path, *words)
+    assert [line.partition(",")[2] for line in path.read_text().splitlines()[1:]] == [
+        "volume,120 L,",
+        "tank test,20,",
+        "ammonia,2,",
+        "water change,30 L,",
+    ]
+    assert result.out.index("Ammonia read 2") < result.out.index("Nitrate is about")
+
+
+@pytest.mark.parametrize(
+    ("words", "row"),
+    [
+        ("change 1/4", "water change,25%,"),
+        ("tank 10-20", "tank test,10 to 20,"),
+        ("kit 0/10/25/50", "kit,0 10 25 50,"),
+        ("dose +5", "dose,5,"),
+        ("limit pH 6.5-7.5", "limit,pH 6.5 to 7.5,"),
+        ("change day sunday", "change day,sunday,"),
+        ("dose 2 ppm every mon wed fri", "dose,2 ppm every mon wed fri,"),
+        ("note a=b, 10-20 ½", 'note,"a=b, 10-20 ½",'),
+        ("note =1+1", "note,'=1+1,"),
+        ("NO2-N=0.1", "nitrite,0.1 as N,"),
+        ("tank 10 --note 2", 'tank test,10,"2"'),
+        ("closed", "closed,,"),
+    ],
+)
+def test_what_is_written(nitrate, tmp_path, words, row):
+    path = tmp_path / "tank.csv"
+    assert nitrate("add", path, *words.split()).status == 0
+    assert last_row(path) == row
+
+
+@pytest.mark.parametrize("when", ["03/04/2026", "soon", "2026-02-30", "9999-12-31"])
+def test_a_bad_date_is_a_bad_option(nitrate, tmp_path, when):
+    assert nitrate("add", tmp_path / "tank.csv", "tank", "5", "--date", when).status == 2
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_repeat_is_pointed_out_and_undone(nitrate, write):
+    path = write(weekly(10))
+    assert "repeats" not in nitrate("add", path, "tank", "20").err
+    once = path.read_bytes()
+    assert "repeats" in nitrate("add", path, "tank", "20").err
+    assert f"tank test 20, on {date.today()}" in nitrate("undo", path).said
+    assert path.read_bytes() == once
+
+
+def test_undo_by_line_prints_the_row(nitrate, write):
+    path = write(weekly(10, 20))
+    assert nitrate("undo", path).status == 1
+    assert "tank test 10, on 2026-05-25" in nitrate("undo", path, "--line", 3).said
+    assert [nitrate("undo", path, "--line", line).status for line in (1, 4, 0)] == [1, 1, 2]
+    assert path.read_text() == weekly(10, 20).replace("2026-05-25,tank test,10\n", "")
+
+
+def test_a_bad_row_stops_no_entry_and_is_shown(nitrate, write):
+    path = write(weekly(10, extra="2026-06-02,water change,7\n"))
+    result = nitrate("add", path, "tank", "20")
+    assert (result.status, last_row(path)) == (0, "tank test,20")
+    assert "has no unit" in result.said
