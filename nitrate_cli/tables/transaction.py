@@ -49,15 +49,32 @@ class Way(NamedTuple):
         return kept[: self.head] + b64decode(self.middle) + kept[len(kept) - self.tail :]
 
 
-class Write(NamedTuple):
-    """What the journal keeps of one."""
+class Step(NamedTuple):
+    """A write that can later be undone by itself."""
 
-    id: str  # empty where no journal could be kept
+    files: Files  # as it leaves them
+    action: str
+    facts: Any = None  # whatever the caller needs to know of it later
+    key: str | None = None
+    undoes: str = ""  # an earlier one's id
+
+
+class Write(NamedTuple):
+    """What the journal keeps of a step."""
+
+    id: str
     action: str
     key: str  # a hash of the caller's, which marks a repeat
-    facts: Any  # whatever else the caller needs to know of it later
+    facts: Any
     back: list[Way]
     undoes: str
+
+    @classmethod
+    def of(cls, step: Step, start: Files) -> "Write":
+        changed = [] if step.undoes else _differing(start, step.files)
+        back = [Way.between(at, step.files[at], start[at]) for at in changed]
+        id = os.urandom(8).hex()
+        return cls(id, step.action, _hashed(step.key), step.facts, back, step.undoes)
 
     @classmethod
     def loaded(cls, record: Any) -> "Write":
@@ -104,35 +121,30 @@ class Transaction:
                 return write
         return None
 
-    def commit(
-        self,
-        old: Files,
-        new: Files,
-        action: str,
-        facts: Any = None,
-        key: str | None = None,
-        undoes: str = "",
-    ) -> Write:
-        """Return once the change is on disk. Raise ChangedError if the files do not hold `old`."""
-        changed = [at for at in range(len(self._paths)) if old[at] != new[at]]
-        back = [] if undoes else [Way.between(at, new[at], old[at]) for at in changed]
-        write = Write(os.urandom(8).hex(), action, _hashed(key), facts, back, undoes)
+    def commit(self, old: Files, steps: Sequence[Step]) -> list[str]:
+        """Give each step's id once all are on disk. Raise ChangedError unless the files hold `old`.
+
+        The ids are empty where no journal can be kept.
+        """
+        starts, new = [old, *(step.files for step in steps)], steps[-1].files
+        writes = [Write.of(step, start) for step, start in zip(steps, starts, strict=False)]
+        changed, is_kept = _differing(old, new), True
         try:
             try:
-                self._journal.begin(write, [_mending(at, old[at], new[at]) for at in changed])
+                self._journal.begin(writes, [_mending(at, old[at], new[at]) for at in changed])
             except PermissionError:
-                if key or len(changed) > 1:
+                if len(changed) > 1 or any(step.key for step in steps):
                     raise self._needs_journal() from None
-                write = write._replace(id="")
+                is_kept = False
             self._rewrite(changed, old, new)
         except (OSError, ChangedError):
             with suppress(OSError):
                 self._journal.abandon()
             raise
-        if write.id:
+        if is_kept:
             with suppress(OSError):  # the next writer would find it whole, and finish it
                 self._journal.finish()
-        return write
+        return [write.id if is_kept else "" for write in writes]
 
     def mend(self) -> None:
         """Settle a write that was cut short: it stands if it is whole, and is undone if not."""
@@ -169,7 +181,7 @@ class Transaction:
     def _writes(self, containing: str = "") -> Iterator[Write]:
         for record in self._journal.records(containing):
             with suppress(TypeError):
-                yield Write.loaded(record)
+                yield from map(Write.loaded, reversed(record))
 
     def _needs_journal(self) -> InputError:
         return refusal(
@@ -201,6 +213,10 @@ def transaction(paths: Sequence[Path]) -> Iterator[Transaction]:
 
 def fingerprint(data: bytes | None) -> str:
     return "" if data is None else hashlib.sha256(data).hexdigest()[:24]
+
+
+def _differing(old: Files, new: Files) -> list[int]:
+    return [at for at, data in enumerate(old) if data != new[at]]
 
 
 def _hashed(key: str | None) -> str:

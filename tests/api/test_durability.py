@@ -259,5 +259,5 @@ def test_a_second_user_can_add_and_remove(open_folder, folder_mode, shared_from_
 
     assert as_another_user(work) == 0
     opened(path).add("tank", 10)
-    assert [entry.value for entry in opened(path).entries()] == "10 5 40 40 30% 20".split()
+    assert [entry.value for entry in opened(path).entries()] == ["10", "5", "40", "40", "30%", "20"]
     assert (path.stat().st_uid, stat.S_IMODE(path.stat().st_mode)) == (0, 0o666)

@@ -1,3 +1,4 @@
+import os
 import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime
@@ -409,6 +410,48 @@ def test_threads_with_their_own_objects_take_turns(log):
         list(pool.map(lambda n: Logbook(path).add("tap", n // 2, key=str(n // 2)), range(24)))
     taps = [int(value) for event, value in listed(Logbook(path)) if event == "tap test"]
     assert sorted(taps) == list(range(12))
+
+
+def waiting_together(source, *calls):
+    """Each call's future. All are made while the source is busy, in this order."""
+    with ThreadPoolExecutor(len(calls)) as pool, source._lock:
+        futures = []
+        for arguments, key in calls:
+            futures.append(pool.submit(source.add_all, arguments, key=key))
+            while len(source._waiting) < len(futures):
+                os.sched_yield()
+    return futures
+
+
+def test_calls_that_wait_together_share_a_sync_and_stay_apart(log, monkeypatch):
+    tank, syncs = log(WIDE), []
+    tank.add("tank", 5, key="old")
+    monkeypatch.setattr(os, "fsync", syncs.append)
+    calls = [
+        ([("nitrate", 10), ("ph", 7)], "a"),
+        ([("change", "9%")], None),
+        ([("nitrate", 10), ("ph", 7)], "a"),
+        ([("tank", 5)], "old"),
+        ([("nitrate", 40)], "b"),
+    ]
+    edits = [future.result() for future in waiting_together(tank, *calls)]
+    rows = ["2026-03-20,5,,,\n", "2026-03-20,10,7,,\n", "2026-03-20,,,9%,\n", "2026-03-20,40,,,\n"]
+    assert (text(tank), len(syncs)) == (WIDE + "".join(rows), 2)
+    assert [edit.repeated for edit in edits] == [False, False, True, True, False]
+    assert [edit.entries[0].line for edit in edits] == [5, 6, 5, 4, 7]
+    assert Logbook(tank.path).add("nitrate", 40, key="b").repeated
+    while rows:
+        assert tank.undo().removed[0].line == 3 + len(rows)
+        rows.pop()
+        assert text(tank) == WIDE + "".join(rows)
+
+
+@pytest.mark.parametrize("odd", [("tank", "lots"), ("limit", 30)])
+def test_an_odd_call_among_others_gets_its_own_answer(log, odd):
+    tank = log(WIDE)
+    futures = waiting_together(tank, *(([each], None) for each in [("tank", 5), odd, ("ph", 8)]))
+    assert [bool(each.exception()) for each in futures] == [False, "lots" in odd, False]
+    assert sorted(text(tank).splitlines()[3:]) == ["2026-03-20,,8,,", "2026-03-20,5,,,"]
 
 
 @settings(max_examples=60)

@@ -70,7 +70,8 @@ def test_an_earlier_result_is_replaced(nitrate, write, tmp_path, command, suffix
     "command",
     ["calibrate LOG --save /", "filter LOG -o LOOP", "filter LOOP", "status LOOP",
      "add LOOP tank 5", "undo LOOP", "add / tank 5", "add LOG/x tank 5", "undo MISSING",
-     "add MISSING/x tank 5", "filter LOG -o MISSING/x.csv", "filter LOG -o LONG", "add LONG tank 5"],
+     "add MISSING/x tank 5", "filter LOG -o MISSING/x.csv", "filter LOG -o LONG",
+     "add LONG tank 5"],
 )  # fmt: skip
 def test_an_impossible_path_gets_a_message(nitrate, write, tmp_path, command):
     (loop := tmp_path / "loop.csv").symlink_to(loop)

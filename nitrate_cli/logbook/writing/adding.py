@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from itertools import accumulate
 from typing import NamedTuple
 
 from nitrate_cli.errors import CellError, Code, InputError, Problem, quoted
@@ -9,7 +10,6 @@ from nitrate_cli.logbook.events import REFILLS, TESTS, Event
 from nitrate_cli.logbook.events import SETTINGS as SETTING_EVENTS
 from nitrate_cli.logbook.writing import naming
 from nitrate_cli.logbook.writing.inserting import insert_rows
-from nitrate_cli.logbook.writing.listing import Listing
 from nitrate_cli.logbook.writing.new_row import Wanted, in_rows
 from nitrate_cli.logbook.writing.overrides import settings_to_store
 from nitrate_cli.logbook.writing.routing import Finder, route
@@ -30,6 +30,7 @@ class Given(NamedTuple):
     timed: bool | None
     note: str
     tank: str
+    call: int = 0  # which of several callers gave it
 
 
 class Terms(NamedTuple):
@@ -44,7 +45,7 @@ class Terms(NamedTuple):
 
 class Addition(NamedTuple):
     after: Snapshot
-    spots: list[Spot]
+    spots: dict[Spot, int]  # where each entry went, and its call
     notices: list[str]
 
 
@@ -53,6 +54,27 @@ def add_entries(before: Snapshot, given: Sequence[Given], terms: Terms) -> Addit
     for entry in given:
         adding.name_tank(tidy(one_line(entry.tank)))
     return adding.add(given)
+
+
+def appended_in_turn(
+    before: Snapshot, after: Snapshot, calls: Mapping[Spot, int]
+) -> list[tuple[bytes, bytes]] | None:
+    """The files after each call, provided that the calls only appended lines, one after another."""
+    old, new = before.files[LOG], after.files[LOG]
+    by_line = [
+        call for _, call in sorted({spot.line: call for spot, call in calls.items()}.items())
+    ]
+    is_plain = new.startswith(old) and b"\0" not in new[len(old) :]  # UTF-16 splits otherwise
+    if (
+        not is_plain
+        or before.files[SETTINGS] != after.files[SETTINGS]
+        or by_line != sorted(by_line)
+    ):
+        return None
+    lines = new[len(old) :].splitlines(keepends=True)
+    ends = list(accumulate(map(len, lines), initial=len(old)))[-len(by_line) :]
+    last_ends = dict(zip(by_line, ends, strict=True))
+    return [(new[:end], after.files[SETTINGS]) for end in last_ends.values()]
 
 
 class _Adding:
@@ -92,19 +114,14 @@ class _Adding:
                 what = f"a column headed {quoted(lacking[0])} would not be read."
                 raise self._refusal(Problem(what, "Name it otherwise.", field="event"))
         self._store_overrides(routed)
-        spots = []
+        spots: dict[Spot, int] = {}
         for file in (SETTINGS, LOG):
             if routed[file]:
                 self._prepare(file, routed[file])
                 rows = in_rows(routed[file], self.terms.change_first)
                 self.notices += _order_notices(rows)
                 self.log, added = insert_rows(self.log, file, rows)
-                spots += added
-        spots = list(dict.fromkeys(spots))
-        if all(map(Listing(self.log).is_repeat, spots)):
-            self.notices.append(
-                "This repeats an entry that was there already. If by mistake, undo it."
-            )
+                spots |= added
         return Addition(self.log, spots, self.notices)
 
     def _routed(self, given: Sequence[Given]) -> dict[int, list[Wanted]]:
@@ -124,7 +141,9 @@ class _Adding:
                 problems.append(self.terms.read_only)
             own_kit = spelled(Event.KIT, kit) if event in TESTS else ""
             note, column = one_line(entry.note), None if beside else column
-            wanted = Wanted(event, value, entry.when, entry.timed, note, tank, own_kit, column)
+            wanted = Wanted(
+                event, value, entry.when, entry.timed, note, tank, own_kit, column, entry.call
+            )
             routed[SETTINGS if beside else LOG].append(wanted)
         if problems:
             raise self._refusal(*problems)

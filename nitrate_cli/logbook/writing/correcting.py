@@ -19,7 +19,7 @@ def correct(
         upsets = []
         for iso in before.sheets[spot.file].iso_choices:
             try:
-                return Addition(_rewritten(before, spot, wanted, changed, iso), [spot], [])
+                return Addition(_rewritten(before, spot, wanted, changed, iso), {spot: 0}, [])
             except UpsetError as upset:
                 upsets.append(upset)
         if not is_alone(before, spot):

@@ -12,8 +12,8 @@ _Position = Callable[[Sheet, Place], int | None]  # the line to go above; None f
 
 def insert_rows(
     before: Snapshot, file: int, rows: Sequence[Sequence[Wanted]]
-) -> tuple[Snapshot, list[Spot]]:
-    """The files with these rows, and where each entry went."""
+) -> tuple[Snapshot, dict[Spot, int]]:
+    """The files with these rows, and where each entry went, with its call."""
     sheet, upsets = before.sheets[file], []
     for iso, (position, named) in product(sheet.iso_choices, _ways(sheet)):
         draft = before.draft(file)
@@ -29,12 +29,11 @@ def insert_rows(
             upsets.append(upset)
             continue
         wide = sheet.roles.wide
-        spots = (
-            Spot(file, line, entry.column if entry.column in wide else None)
+        return after, {
+            Spot(file, line, entry.column if entry.column in wide else None): entry.call
             for line, row in zip(change.inserted, rows, strict=True)
             for entry in row
-        )
-        return after, list(spots)
+        }
     raise upsets[0]
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from nitrate_cli.errors import CellError, Code, Problem, refusal
 from nitrate_cli.logbook.events import Event, parse_event
+from nitrate_cli.logbook.writing.sheet import Place
 from nitrate_cli.logbook.writing.snapshot import LOG, Snapshot, Spot
 from nitrate_cli.logbook.writing.spelling import one_line, unguarded
 from nitrate_cli.tables.cells import Row, is_blank
@@ -46,6 +47,7 @@ class Listing:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._drafts: dict[int, Draft] = {}
+        self._alike: dict[tuple[int, Place | None], dict[str, list[int]]] = {}
 
     def newest_first(self, tank: str | None) -> Iterator[Logged]:
         """Rows with no readable date lead, so that they are seen."""
@@ -67,15 +69,16 @@ class Listing:
         return [row._replace(column=at) for at in filled] or [row]
 
     def is_repeat(self, spot: Spot) -> bool:
-        """Whether its tank had the same entry already, at nearly the same time."""
-        entry, sheet = self.entry(spot), self._snapshot.sheets[spot.file]
-        new = sheet.places[spot.line]
+        """Whether its tank has the same entry elsewhere, at nearly the same time."""
+        sheet = self._snapshot.sheets[spot.file]
+        roles, own, row = sheet.roles, sheet.places[spot.line], sheet.rows[spot.line]
+        column = next(at for at in (spot.column, roles.value, roles.note) if at is not None)
         return any(
-            (other.event, other.value) == (entry.event, entry.value)
+            (other := sheet.rows[line]).cell(column) == row.cell(column)
+            and event_of(other.cell(roles.event)) == event_of(row.cell(roles.event))
             for line, place in sheet.places.items()
-            if abs(place.when - new.when) < _SAME_TIME and place.tank == new.tank
-            if line != spot.line
-            for other in self.entries(self.spots(Spot(spot.file, line)))
+            if abs(place.when - own.when) < _SAME_TIME
+            if place.tank == own.tank and line != spot.line
         )
 
     def entries(self, spots: Iterable[Spot]) -> list[Logged]:
@@ -110,7 +113,7 @@ class Listing:
 
     def id(self, spot: Spot) -> str:
         """Identical rows are numbered and counted, so that a double tap removes only one."""
-        twins = self._twins.get(self._key(spot), [spot.line])
+        twins = self._twins(spot)
         column = "r" if spot.column is None else spot.column
         return f"{self._digest(spot)}-{column}-{twins.index(spot.line) + 1}-{len(twins)}"
 
@@ -146,11 +149,23 @@ class Listing:
         return sorted([*dated, *self._undated()])
 
     @cached_property
-    def _twins(self) -> dict[object, list[int]]:
-        twins: dict[object, list[int]] = {}
-        for row in self._all_rows:
-            twins.setdefault(self._key(row), []).append(row.line)
-        return twins
+    def _by_place(self) -> dict[tuple[int, Place | None], list[int]]:
+        lines: dict[tuple[int, Place | None], list[int]] = {}
+        for file, sheet in self._snapshot.sheets.items():
+            for line, place in sheet.places.items():
+                lines.setdefault((file, place), []).append(line)
+        for row in self._undated():
+            lines.setdefault((row.file, None), []).append(row.line)
+        return lines
+
+    def _twins(self, spot: Spot) -> list[int]:
+        """The lines of the rows that are just like this one, itself among them."""
+        at = spot.file, self._snapshot.sheets[spot.file].places.get(spot.line)
+        if at not in self._alike:
+            self._alike[at] = {}
+            for line in self._by_place.get(at, ()):
+                self._alike[at].setdefault(self._text(Spot(spot.file, line)), []).append(line)
+        return self._alike[at].get(self._text(spot), [spot.line])
 
     def _undated(self) -> list[Spot]:
         sheets = self._snapshot.sheets
@@ -161,12 +176,14 @@ class Listing:
             if row.line > sheets[row.file].table.header.line
         ]
 
-    def _key(self, spot: Spot) -> tuple[object, ...]:
-        place = self._snapshot.sheets[spot.file].places.get(spot.line)
-        return spot.file == LOG, "\t".join(self._row(spot).cells).rstrip("\t"), place
+    def _text(self, spot: Spot) -> str:
+        return "\t".join(self._row(spot).cells).rstrip("\t")
 
     def _digest(self, spot: Spot) -> str:
-        return hashlib.sha256(ascii(self._key(spot)).encode()).hexdigest()[:16]
+        when, _, tank = self._snapshot.sheets[spot.file].places.get(spot.line, ("", "", ""))
+        return hashlib.sha256(
+            f"{spot.file} {when} {tank}\n{self._text(spot)}".encode()
+        ).hexdigest()[:16]
 
     def _row(self, spot: Spot) -> Row:
         """One that could not even be split into cells is given as one."""

@@ -26,6 +26,7 @@ class Wanted(NamedTuple):
     tank: str = ""  # as the file spells it
     kit: str = ""  # for a kit column
     column: int | None = None  # in a wide table
+    call: int = 0
 
     @property
     def place(self) -> Place:
@@ -35,12 +36,12 @@ class Wanted(NamedTuple):
 def in_rows(entries: Sequence[Wanted], change_first: bool) -> list[list[Wanted]]:
     """Oldest first. In a wide table, one tank's entries of one moment share a row."""
     rows: list[list[Wanted]] = []
-    latest: dict[Place, list[Wanted]] = {}
+    latest: dict[tuple[Place, int], list[Wanted]] = {}
     for entry in sorted(entries, key=lambda entry: entry.when.date()):
-        row = latest.get(entry.place) if entry.column is not None else None
+        row = latest.get((entry.place, entry.call)) if entry.column is not None else None
         if row is None or any(each.column == entry.column for each in row):
             rows.append(row := [])
-            latest[entry.place] = row
+            latest[entry.place, entry.call] = row
         row.append(entry)
     if not change_first:
         return rows

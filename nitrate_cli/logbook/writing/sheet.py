@@ -84,6 +84,12 @@ class Sheet:
         return (True,) if is_open else (False, True)
 
     @cached_property
+    def is_in_order(self) -> bool:
+        """Whether its rows stand oldest first, and so are read just as they stand."""
+        times = [dated.when for dated in self.timeline.rows]
+        return times == sorted(times)
+
+    @cached_property
     def order(self) -> dict[str, list[int]]:
         """Each tank's lines in the order in which they are read, shared rows included."""
         shared = self.groups.get("", []) if any(self.groups) else []

@@ -87,7 +87,8 @@ class Snapshot:
         old, new = self.sheets[file], after.sheets[file]
         kept = {line: now for line, now in change.kept.items() if line in old.rows}
         _check_others(old, new, {was: now for was, now in kept.items() if was not in edited})
-        _check_order(old, new, kept, change.inserted)
+        if edited or not (old.is_in_order and new.is_in_order and _come_last(new, change.inserted)):
+            _check_order(old, new, kept, change.inserted)
         if problems := self._new_problems(after, file, change, edited):
             is_reordered = any(problem.field == "date_order" for problem in problems)
             raise (UpsetError if is_reordered else InputError)(self.source, problems)
@@ -136,6 +137,10 @@ def _check_others(old: Sheet, new: Sheet, kept: Mapping[int, int]) -> None:
     if new.needs_date_order and not old.needs_date_order:
         remedy = "Write the dates as 2026-03-14."
         raise _upset(old, None, "the dates could be day first or month first", remedy)
+
+
+def _come_last(sheet: Sheet, lines: list[int]) -> bool:
+    return list(sheet.rows)[len(sheet.rows) - len(lines) :] == lines
 
 
 def _check_order(old: Sheet, new: Sheet, kept: Mapping[int, int], inserted: list[int]) -> None:
