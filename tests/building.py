@@ -4,10 +4,11 @@ from datetime import date, datetime, timedelta
 
 import numpy as np
 
+from nitrate_cli.errors import InputError
 from nitrate_cli.logbook.entries import Entry
 from nitrate_cli.logbook.events import Event
 from nitrate_cli.logbook.kits import METER, parse_kit
-from nitrate_cli.logbook.reader import LogOptions, read_logbook
+from nitrate_cli.logbook.reader import LogOptions, parse_logbook
 from nitrate_cli.logbook.readings import parse_reading
 from nitrate_cli.model.actions import Test
 from nitrate_cli.model.belief import Belief
@@ -44,8 +45,17 @@ def table_of(content, **options):
     return parse_table(data, "tank.csv", TableOptions(**options))
 
 
+def contents_of(content, table=None, settings=None, **options):
+    """Whatever can be read, with the problems of the rest."""
+    beside = settings and parse_table(settings.encode(), "tank.settings.csv", TableOptions())
+    return parse_logbook(table_of(content, **(table or {})), LogOptions(**options), beside)
+
+
 def logbook_of(content, table=None, **options):
-    return read_logbook(table_of(content, **(table or {})), LogOptions(**options))
+    contents = contents_of(content, table, **options)
+    if contents.problems:
+        raise InputError(contents.source, contents.problems)
+    return contents
 
 
 def tank_of(content, table=None, **options):

@@ -9,7 +9,15 @@ from nitrate_cli.logbook.events import CHANGE_NAMES, TOP_UP_NAMES, Event, may_me
 from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.logbook.quantities import Quantity, parameter_of
 from nitrate_cli.tables.cells import words_of
-from nitrate_cli.tables.headers import bare_name, names_note, names_tank
+from nitrate_cli.tables.headers import (
+    EVENT_NAMES,
+    UNIT_NAMES,
+    VALUE_NAMES,
+    bare_name,
+    names_note,
+    names_tank,
+)
+from nitrate_cli.tables.name_column import find_name_column
 from nitrate_cli.tables.table import Table
 from nitrate_cli.tables.timeline import read_timeline
 
@@ -21,10 +29,6 @@ WIDE_ROLES = {
     Event.DOSE: "dose",
 }
 
-_EVENT = ("event", "event type", "type", "action", "activity", "parameter", "ereignis", "evento",
-          "evenement", "gebeurtenis", "parametro", "parametre")  # fmt: skip
-_VALUE = ("value", "amount", "reading", "result", "wert", "valor", "valeur", "waarde")
-_UNIT = ("unit", "units", "einheit", "unidad", "unite", "eenheid")
 _KIT = ("kit", "test kit", "testkit", "nitrate kit", "no3 kit")
 _NITRATE = ("nitrat", "nitraat", "no3", "n03")
 _WHILE_CYCLING = (Parameter.AMMONIA, Parameter.FREE_AMMONIA, Parameter.NITRITE, Parameter.PH)
@@ -56,15 +60,19 @@ class Columns(NamedTuple):
     def with_content(self) -> list[int | None]:
         return [self.event, self.value, *self.events.values(), *self.measured]
 
+    def unused(self, table: Table) -> list[int]:
+        used = {*self.with_content, *self.notes, self.unit, self.tank, self.kit}
+        return [column for column in range(len(table.header.cells)) if column not in used]
+
 
 def find_columns(table: Table) -> Columns:
-    event_columns = table.candidates("event", _named(_EVENT))
-    value_columns = table.candidates("value", _named(_VALUE))
+    event_columns = table.candidates("event", _named(EVENT_NAMES))
+    value_columns = table.candidates("value", _named(VALUE_NAMES))
     notes = table.candidates("note", names_note)
-    tank, kit = table.column("tank", names_tank), table.column("kit", _named(_KIT))
+    tank, kit = find_name_column(table), table.column("kit", _named(_KIT))
     if event_columns and value_columns and "nitrate" not in table.options.columns:
         event, value = table.only("event", event_columns), table.only("value", value_columns)
-        unit = table.column("unit", _named(_UNIT))
+        unit = table.column("unit", _named(UNIT_NAMES))
         return Columns(event, value, unit, {}, tank, kit, notes, {})
 
     finders: dict[Event, Callable[[str], bool]] = {
@@ -127,12 +135,14 @@ def _of_a_new_tank(table: Table, measured: dict[int, Quantity]) -> bool:
 
 
 def marks_a_logbook(header: str) -> bool:
-    return _names_nitrate(header) or bare_name(header) in _EVENT
+    return _names_nitrate(header) or bare_name(header) in EVENT_NAMES
 
 
 def looks_like_logbook(table: Table) -> bool:
     """It has events, nitrate, or a new tank's tests. Several rows a day are a pond's."""
-    if table.candidates("event", _named(_EVENT)) and table.candidates("value", _named(_VALUE)):
+    if table.candidates("event", _named(EVENT_NAMES)) and table.candidates(
+        "value", _named(VALUE_NAMES)
+    ):
         return True
     if not table.candidates("nitrate", _names_nitrate):
         headers = table.header.cells
@@ -145,7 +155,7 @@ def looks_like_logbook(table: Table) -> bool:
             return False
     rows, tank = (
         read_timeline(table, range(len(table.header.cells))).rows,
-        table.column("tank", names_tank),
+        find_name_column(table),
     )
     return (
         len(rows) <= 1.5 * len({(when.date(), row.cell(tank)) for when, _, row in rows})
@@ -163,8 +173,11 @@ def is_after_change(header: str) -> bool:
     return not {"after", "post", "nach", "despues", "apres", "na"}.isdisjoint(words_of(header))
 
 
-def might_matter(header: str) -> bool:
-    """Whether a header hints at water changed or nitrate added."""
+def might_be_dose(header: str) -> bool:
+    return _has(header, (*_DOSE, "fert", "kno3", "nano3", "dung", "abono", "engrais", "macro"))
+
+
+def might_be_change(header: str) -> bool:
     unit = unit_in(header)
     return (
         (
@@ -173,7 +186,7 @@ def might_matter(header: str) -> bool:
             and "/" not in header
             and not _has(header, _OTHER_SHARES)
         )
-        or _has(header, ("chang", "chg", "drain", "wechsel", "cambi", "ververs", "gallon", *_DOSE))
+        or _has(header, ("chang", "chg", "drain", "wechsel", "cambi", "ververs", "gallon"))
         or resembles(words_of(header), ["water", "change"])
     )
 

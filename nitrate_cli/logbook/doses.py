@@ -119,12 +119,10 @@ def parse_fertiliser(text: str) -> Fertiliser:
     )
 
 
-def weigh(
-    dose: float | Portion, fertiliser: Fertiliser | None, volume: Amount | None
-) -> tuple[float, DoseUnit]:
-    """The ppm that a dose adds to a tank, and the unit that it was given in."""
+def weigh(dose: float | Portion, fertiliser: Fertiliser | None, volume: Amount | None) -> float:
+    """The ppm that a dose adds to a tank."""
     if not isinstance(dose, Portion):
-        return dose, DoseUnit()
+        return dose
     product = dose.salt or fertiliser
     if product is None or product.unit != dose.unit:
         raise CellError(
@@ -149,7 +147,7 @@ def weigh(
             "Correct the dose, the fertiliser or the volume.",
             Code.OUT_OF_RANGE,
         )
-    return ppm, unit
+    return ppm
 
 
 def unit_of(fertiliser: Fertiliser, volume: Amount) -> DoseUnit:

@@ -1,6 +1,6 @@
 """A logbook as the model sees it: checked, in order, and in ppm of NO3."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.logbook.settings import Settings
 from nitrate_cli.model.actions import Action, Change, Test
 from nitrate_cli.model.kit import Kit
+from nitrate_cli.tables.cells import Reason
 from nitrate_cli.tables.numbers import is_number
 
 __all__ = ["Contents", "DoseUnit", "Entry", "Measurement", "Note", "Tank", "usual_share"]
@@ -100,7 +101,7 @@ class Tank(NamedTuple):
                 f'Write "{text} {self.dose_unit.name}" or "{text} ppm".',
                 Code.NO_UNIT,
             )
-        return weigh(dose, self.settings.fertiliser, self.settings.volume)[0]
+        return weigh(dose, self.settings.fertiliser, self.settings.volume)
 
 
 class Contents(NamedTuple):
@@ -108,4 +109,5 @@ class Contents(NamedTuple):
     tanks: list[Tank]
     notices: list[str]
     problems: Sequence[Problem] = ()  # every unread row, whoever's it is
-    unread: Sequence[Problem] = ()  # those, and the ones that cost only a notice
+    unread: Sequence[Problem] = ()  # those, and the faults that stop nothing
+    passed_over: Mapping[int, Reason] = {}  # the log's lines that give no record, and why

@@ -1,5 +1,6 @@
 """The events of a logbook, and the names that people give them."""
 
+import re
 from enum import StrEnum
 from functools import lru_cache
 
@@ -86,6 +87,11 @@ _SPELT_OUT = {
 }  # fmt: skip
 
 
+def is_reading(topic: Topic) -> bool:
+    """Whether it is measured in the tank's own water."""
+    return topic is Event.TANK_TEST or isinstance(topic, Parameter)
+
+
 def event_named(text: str) -> Topic | None:
     if event := _BY_LETTERS.get("".join(words_of(text))):
         return event
@@ -128,6 +134,15 @@ def may_measure(text: str) -> Parameter | None:
     ]
     mentioned = parameters_mentioned(" ".join(mended))
     return next((each for each in _SPELT_OUT.values() if each in mentioned), None)
+
+
+@lru_cache(maxsize=1024)
+def with_its_value(text: str) -> Topic | None:
+    """The event, where its value has run into its name: `ammonia 4`."""
+    match = re.fullmatch(
+        r"(.{2,40}?)[\s;:=.]*[<>~]?(?<![oh])\d[\d.,]*\s*(?:%|ppm|l)?", text.lower()
+    )
+    return event_named(match[1]) if match else None
 
 
 def resembles(words: tuple[str, ...], name: list[str]) -> bool:

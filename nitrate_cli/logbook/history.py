@@ -11,7 +11,7 @@ from nitrate_cli.errors import CellError
 from nitrate_cli.logbook.amounts import Amount
 from nitrate_cli.logbook.doses import DoseUnit, Portion, unit_of, weigh
 from nitrate_cli.logbook.entries import Entry, Measurement, Note, Tank, usual_share
-from nitrate_cli.logbook.events import HABITS, REFILLS, SETTINGS, Event, Topic
+from nitrate_cli.logbook.events import HABITS, REFILLS, SETTINGS, Event, Topic, is_reading
 from nitrate_cli.logbook.habits import Habit, Routine
 from nitrate_cli.logbook.kits import guess_kit
 from nitrate_cli.logbook.measurements import Measured
@@ -22,14 +22,14 @@ from nitrate_cli.logbook.values import Value
 from nitrate_cli.model.actions import Action, Change, Dose, StockChange, Test, TopUp
 from nitrate_cli.model.kit import Kit, Reading
 
-_test_of = lru_cache(maxsize=4096)(Test.of)
 _COVER_EARLIER_ROWS = (Event.WATER_HEIGHT, Event.VOLUME, Event.FERTILISER)
 
 
 class History(NamedTuple):
     tank: Tank  # as yet with no name and no problems
-    guessed_kit: Kit | None
     faults: list[Fault]
+    guessed_kit: Kit | None
+    beyond: list[Entry]  # tests with a higher number than their kit shows
 
 
 def read_history(
@@ -51,10 +51,11 @@ def read_history(
         if day <= end:
             walk.live(day, group)
     tank = walk.tank()
+    beyond = list(walk.beyond)
     for day, group in days:
         if day > end:
             walk.live(day, group)
-    return History(tank, walk.guessed_kit if unstated else None, walk.faults)
+    return History(tank, walk.faults, walk.guessed_kit if unstated else None, beyond)
 
 
 class _Walk:
@@ -68,10 +69,11 @@ class _Walk:
         self.measurements: list[Measurement] = []
         self.notes: list[Note] = []
         self.faults: list[Fault] = []
+        self.beyond: list[Entry] = []
         self.shares: dict[Event, list[float]] = {event: [] for event in REFILLS}
         self.habits: dict[Event, tuple[Habit, Record]] = {}
         self.habits_kept_to = 0  # the ordinal of a day
-        self.dose_unit: DoseUnit | None = None
+        self.last_dose: Value = None
         self.closed: Record | None = None
         self.clock = datetime.min
 
@@ -92,23 +94,30 @@ class _Walk:
 
     def tank(self) -> Tank:
         self._keep_habits(self.last_day.toordinal())
-        settings, unit = self.settings, self.dose_unit
-        if unit is None and settings.fertiliser and settings.volume:
-            unit = unit_of(settings.fertiliser, settings.volume)
         return Tank(
             None,
             list(self.entries),
-            settings,
+            self.settings,
             list(self.measurements),
             [self.habits[event][0] for event in HABITS if event in self.habits],
-            unit or DoseUnit(),
+            self._dose_unit(),
             _day_of(self.closed) if self.closed else None,
             notes=list(self.notes),
         )
 
+    def _dose_unit(self) -> DoseUnit:
+        """That of the habit or else the latest dose, as things now stand; or the fertiliser's."""
+        fertiliser, volume = self.settings.fertiliser, self.settings.volume
+        routine = self.habits[Event.DOSE][1].value if Event.DOSE in self.habits else None
+        dose = routine.amount if isinstance(routine, Routine) else self.last_dose
+        if isinstance(dose, float):
+            return DoseUnit()
+        product = (dose.salt if isinstance(dose, Portion) else None) or fertiliser
+        return unit_of(product, volume) if product and volume else DoseUnit()
+
     def _take(self, record: Record) -> None:
         (when, timed, row), event, value, own_kit, source = record
-        if self.closed and (event is Event.TANK_TEST or isinstance(event, Parameter)):
+        if self.closed and is_reading(event):
             self.closed = None
         if isinstance(event, Parameter):
             assert isinstance(value, Measured)
@@ -125,21 +134,22 @@ class _Walk:
             self._declare(record, event, value)
         else:
             action, text = self._action(event, value, own_kit)
-            if isinstance(action, Change | TopUp) and action.share and not action.guessed:
-                insort(self.shares[event], action.share)
             self.clock = max(self.clock, when)  # a row with no time follows the timed one above
             tap_share = self.settings.source
             self.entries.append(
                 Entry(self.clock, event, action, tap_share, text, timed, row.line, False, source)
             )
+            if isinstance(action, Test):
+                if action.kit.is_beyond(action.reading):
+                    self.beyond.append(self.entries[-1])
+            elif isinstance(action, Change | TopUp) and action.share and not action.guessed:
+                insort(self.shares[event], action.share)
 
     def _settle(self, record: Record, event: Event) -> None:
         self.stated.add(event)
         self.state(event, record.value, _day_of(record))
         self.state_overrides()
         if event in _COVER_EARLIER_ROWS:  # which change what a habit's amount comes to
-            if self.dose_unit != DoseUnit() and event is Event.FERTILISER:
-                self.dose_unit = None
             for habit, declared in list(self.habits.values()):
                 assert isinstance(declared.value, Routine)
                 try:
@@ -179,9 +189,10 @@ class _Walk:
         if isinstance(value, Reading):
             own_kit = None if Event.KIT in self.overrides else own_kit
             kit = own_kit or settings.kit or self.guessed_kit
-            return _test_of(value, kit, event is Event.TAP_TEST), str(value)
+            return _test(value, kit, event is Event.TAP_TEST)
         if isinstance(value, float | Portion):
-            ppm, self.dose_unit = weigh(value, settings.fertiliser, settings.volume)
+            ppm = weigh(value, settings.fertiliser, settings.volume)
+            self.last_dose = value
             return Dose(ppm), str(value) if isinstance(value, Portion) else f"{value:g} ppm"
         if isinstance(value, str):
             return StockChange(), value
@@ -193,6 +204,11 @@ class _Walk:
     def _fault(self, record: Record, error: CellError) -> None:
         problem = error.at(record.dated.row.line, "value")._replace(source=record.source)
         self.faults.append(Fault(problem, Weight.of(record.event), ""))
+
+
+@lru_cache(maxsize=4096)
+def _test(reading: Reading, kit: Kit, of_tap: bool) -> tuple[Test, str]:
+    return Test.of(reading, kit.range_for(reading), of_tap), str(reading)
 
 
 def _day_of(record: Record) -> date:

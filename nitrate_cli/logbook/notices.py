@@ -1,25 +1,28 @@
 """What the keeper should know about how the logbook was read."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from nitrate_cli.errors import Problem, quoted
-from nitrate_cli.logbook.columns import Columns, might_matter
-from nitrate_cli.logbook.entries import Tank
-from nitrate_cli.logbook.events import CHANGE_NAMES, Event
+from nitrate_cli.logbook.columns import Columns, might_be_change, might_be_dose
+from nitrate_cli.logbook.entries import Entry, Tank
+from nitrate_cli.logbook.events import CHANGE_NAMES, Event, may_measure
 from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.logbook.rows import Records
+from nitrate_cli.model.actions import Test
 from nitrate_cli.model.kit import Kit
-from nitrate_cli.tables.cells import Row, words_of
+from nitrate_cli.tables.cells import words_of
+from nitrate_cli.tables.numbers import is_number
 from nitrate_cli.tables.table import Table
 from nitrate_cli.words import counted, listed
 
 _MOST_SHOWN = 5
+_ROLES = {"change": "water changed", "dose": "nitrate dosed", "nitrate": "nitrate"}
+_WORDS = re.compile(r"[a-z]\W?[a-z]", re.IGNORECASE)
 _AMOUNT_OF_WATER = re.compile(r"~?[\d.,]+ ?(?:%|l|gal|cm)", re.IGNORECASE)
 _MENTIONS_CHANGE = re.compile(
     rf"\b(?:{'|'.join(CHANGE_NAMES)}|waterchange)[ds]?\b"
-    r"|% (?:water )?change|changed (?:\w+ )?(?:%|water)"
+    r"|% (?:water )?change|changed (?:\w+ )?%|changed (?:\w+ ){0,4}water"
 )
 
 
@@ -39,8 +42,8 @@ def passed_over(source: str, problems: Iterable[Problem]) -> Iterator[str]:
     for problem in ordered[:_MOST_SHOWN]:
         yield f"{problem.place(source)}: {problem.what} {problem.remedy}"
     if rest := ordered[_MOST_SHOWN:]:
-        lines = listed(dict.fromkeys(problem.line for problem in rest), most=5)
-        yield f"Also not read: {counted(len(rest), 'more cell')}, at line {lines}."
+        lines = _at(list(dict.fromkeys(problem.line for problem in rest)))
+        yield f"Also not read: {counted(len(rest), 'more cell')}, at {lines}."
 
 
 def unknown_limits(tanks: Iterable[Tank]) -> Iterator[str]:
@@ -49,35 +52,62 @@ def unknown_limits(tanks: Iterable[Tank]) -> Iterator[str]:
         yield f"The limit for {listed(unknown)} is not checked: a logbook has no such parameter."
 
 
-def skipped_events(skipped: Counter[str]) -> Iterator[str]:
-    if skipped:
-        kinds = listed((f"{quoted(name)} ({n})" for name, n in skipped.most_common()), most=5)
-        yield f"Skipped {counted(skipped.total(), 'row')} with other events: {kinds}."
-
-
-def unused_columns(table: Table, columns: Columns) -> Iterator[str]:
-    """Columns of a wide log that were passed over, yet look like changes or doses."""
-    used = {*columns.events.values(), *columns.notes, *columns.measured}
-    names = [
-        quoted(header)
-        for column, header in enumerate(table.header.cells)
-        if columns.event is None and column not in used
-        if (cells := {row.cell(column) for row in table.rows} - {""})
-        if might_matter(header) or all(map(_AMOUNT_OF_WATER.fullmatch, cells))
-    ]
-    if names:
+def off_the_chart(entries: Iterable[Entry]) -> Iterator[str]:
+    by_kit: dict[Kit, list[int]] = {}
+    for entry in entries:
+        if isinstance(entry.action, Test):
+            by_kit.setdefault(entry.action.kit, []).append(entry.line)
+    for kit, lines in by_kit.items():
         yield (
-            f"Not read: {listed(names)}. If that is water changed or nitrate dosed, say so, as in "
-            f"--column change={names[0]}."
+            f"The {kit.name} kit shows at most {kit.most:g}, so a higher number "
+            f"({_at(sorted(set(lines)))}) is taken as from a diluted sample or a higher range. "
+            f"If it was only off the scale, write >{kit.most:g}."
         )
 
 
-def unlogged_changes(rows: list[Row], columns: Columns, records: Records) -> Iterator[str]:
+def skipped_events(skipped: Mapping[str, list[int]]) -> Iterator[str]:
+    if skipped:
+        kinds = (
+            f"{quoted(name)} ({len(lines) if len(lines) > 1 else _at(lines)})"
+            for name, lines in sorted(skipped.items(), key=lambda kind: -len(kind[1]))
+        )
+        rows = counted(sum(map(len, skipped.values())), "row")
+        yield f"Skipped {rows} with other events: {listed(kinds, most=5)}."
+
+
+def unused_columns(table: Table, columns: Columns) -> Iterator[str]:
+    """Columns of a wide log that were passed over, yet look as if they matter."""
+    if columns.event is not None:
+        return
+    by_role: dict[str, list[str]] = {}
+    for column in columns.unused(table):
+        header, cells = table.header.cell(column), set(table.cells(column)) - {""}
+        if not (header and cells):
+            continue
+        if might_be_dose(header):
+            by_role.setdefault("dose", []).append(quoted(header))
+        elif may_measure(header) is Parameter.OXYGEN and "%" in header:
+            yield f"Not read: {quoted(header)}. Oxygen is checked only in mg/L."
+        elif might_be_change(header) or all(map(_AMOUNT_OF_WATER.fullmatch, cells)):
+            by_role.setdefault("change", []).append(quoted(header))
+        elif Event.TANK_TEST not in columns.events and all(map(is_number, cells)):
+            by_role.setdefault("nitrate", []).append(quoted(header))
+    for role, names in by_role.items():
+        yield (
+            f"Not read: {listed(names)}. If that is {_ROLES[role]}, say so, as in "
+            f"--column {role}={names[0]}."
+        )
+
+
+def unlogged_changes(table: Table, columns: Columns, records: Records) -> Iterator[str]:
+    """Remarks get typed in any column, and not only under Notes."""
+    read = {columns.event, columns.tank, *columns.events.values()}
+    searched = [column for column in range(len(table.header.cells)) if column not in read]
     mentions = {
-        note
-        for column in columns.notes
-        for note in {row.cell(column) for row in rows}
-        if _MENTIONS_CHANGE.search(" ".join(words_of(note)))
+        text
+        for column in searched
+        for text in set(table.cells(column))
+        if _WORDS.search(text) and _MENTIONS_CHANGE.search(" ".join(words_of(text)))
     }
     if not mentions:
         return
@@ -93,12 +123,16 @@ def unlogged_changes(rows: list[Row], columns: Columns, records: Records) -> Ite
     }
     lines = [
         row.line
-        for row in rows
-        if any(row.cell(column) in mentions for column in columns.notes)
+        for row in table.rows
+        if any(row.cell(column) in mentions for column in searched)
         if days.get(row.line) not in changed
     ]
     if lines:
         yield (
-            f"Notes may describe water changes that are not logged (line{'s' * (len(lines) > 1)} "
-            f"{listed(lines, most=5)}). Notes are never read as events: log any that took place."
+            f"Notes may describe water changes that are not logged ({_at(lines)}). "
+            "Notes are never read as events: log any that took place."
         )
+
+
+def _at(lines: Sequence[int | None]) -> str:
+    return f"line{'s' * (len(lines) > 1)} {listed(lines, most=5)}"

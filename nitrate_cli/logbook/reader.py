@@ -52,7 +52,7 @@ def parse_logbook(table: Table, options: LogOptions, settings: Table | None = No
     names = log.names | {key: name for key, name in beside.names.items() if key not in log.names}
     keys = {name: key for key, name in names.items()} or {"": ""}
 
-    tanks, guesses, faults = [], {}, []
+    tanks, guesses, faults, beyond = [], {}, [], []
     for name, key in pick(keys, options.tank, table.source).items():
         records = log.records_of(key)
         if more := beside.records_of(key):
@@ -63,20 +63,21 @@ def parse_logbook(table: Table, options: LogOptions, settings: Table | None = No
         unread = _problems(own, Weight.UNCHECKED, Weight.REFUSAL)
         tanks.append(history.tank._replace(name=shown_name, problems=unread))
         faults += own
+        beyond += history.beyond
         if history.guessed_kit:
             guesses[name] = history.guessed_kit
     said = [
         *notices.guessed_kits(guesses),
+        *notices.off_the_chart(beyond),
         *misdated_by_a_year(rows for key, rows in log.rows.items() if key or not names),
         *notices.unused_columns(table, columns),
-        *notices.skipped_events(log.records.skipped + beside.records.skipped),
-        *notices.unlogged_changes(table.rows, columns, log.records),
+        *notices.skipped_events(log.records.skipped | beside.records.skipped),
+        *notices.unlogged_changes(table, columns, log.records),
         *notices.passed_over(table.source, _problems(faults, Weight.NOTICE, Weight.UNCHECKED)),
         *notices.unknown_limits(tanks),
     ]
-    return Contents(
-        table.source, tanks, said, _problems(faults, Weight.REFUSAL), _problems(faults, *Weight)
-    )
+    refused, unread = _problems(faults, Weight.REFUSAL), _problems(faults, *Weight)
+    return Contents(table.source, tanks, said, refused, unread, log.records.passed_over)
 
 
 def tested_tanks(logbook: Contents) -> Contents:

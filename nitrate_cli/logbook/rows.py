@@ -1,10 +1,10 @@
 """A row of either layout becomes the events that it records."""
 
-from collections import Counter
 from collections.abc import Callable
 from datetime import date
 from enum import IntEnum
-from functools import partial
+from functools import lru_cache, partial
+from math import inf
 from typing import NamedTuple
 
 from nitrate_cli.errors import CellError, Code, Problem, quoted
@@ -12,6 +12,7 @@ from nitrate_cli.logbook.amounts import Amount
 from nitrate_cli.logbook.columns import Columns, is_after_change, is_nitrogen
 from nitrate_cli.logbook.events import (
     EVERYDAY_WORDS,
+    HABITS,
     REFILLS,
     SETTINGS,
     TESTS,
@@ -20,15 +21,18 @@ from nitrate_cli.logbook.events import (
     may_measure,
     parse_event,
     unknown_event,
+    with_its_value,
 )
 from nitrate_cli.logbook.habits import Routine
 from nitrate_cli.logbook.kits import parse_kit
 from nitrate_cli.logbook.measurements import Measured, parse_measurement, usual_unit
 from nitrate_cli.logbook.parameters import DEADLY, Parameter
 from nitrate_cli.logbook.readings import parse_reading
+from nitrate_cli.logbook.refill_columns import refill_parser
 from nitrate_cli.logbook.values import Value, parse_value
 from nitrate_cli.model.kit import Kit
-from nitrate_cli.tables.cells import is_blank
+from nitrate_cli.tables.cells import Reason, cells_of, is_blank
+from nitrate_cli.tables.numbers import is_number
 from nitrate_cli.tables.table import Table
 from nitrate_cli.tables.timeline import DatedRow
 
@@ -54,7 +58,7 @@ class Weight(IntEnum):
 
     @classmethod
     def of(cls, topic: Topic) -> "Weight":
-        if topic in DEADLY or topic is Event.LARGEST_CHANGE:
+        if topic in DEADLY or topic in (Parameter.NITRATE, Event.LARGEST_CHANGE):
             return cls.UNCHECKED
         return (
             cls.NOTICE if isinstance(topic, Parameter) or topic in EVERYDAY_WORDS else cls.REFUSAL
@@ -70,7 +74,8 @@ class Fault(NamedTuple):
 class Records(NamedTuple):
     by_line: dict[int, list[Record]]
     faults: list[Fault]
-    skipped: Counter[str]  # events that are not ours
+    skipped: dict[str, list[int]]  # the lines of each event that is not ours
+    passed_over: dict[int, Reason]
 
 
 def read_records(
@@ -92,18 +97,29 @@ def read_records(
 class _Reader:
     def __init__(self, table: Table, columns: Columns, by_line: dict[int, list[Record]]) -> None:
         self.table, self.columns = table, columns
-        self.records = Records(by_line, [], Counter())
+        self.records = Records(by_line, [], {}, {})
 
     def read_wide(self, rows: list[DatedRow], change_first: bool) -> None:
         header, events = self.table.header, self.columns.events
+        plain = [dated.row for dated in rows]
         for column, quantity in self.columns.measured.items():
-            unit = usual_unit(quantity, {dated.row.cell(column) for dated in rows})
+            cells = cells_of(plain, column)
+            unit = usual_unit(quantity, set(cells))
             parse = partial(parse_measurement, quantity=quantity, usual_unit=unit)
-            self._read_column(rows, column, quantity.parameter, parse)
+            self._read_column(rows, cells, quantity.parameter, parse)
+        self._put_worst_last()
         change_first |= is_after_change(header.cell(events.get(Event.TANK_TEST)))
         for event in sorted(events, key=lambda event: change_first and event is Event.TANK_TEST):
-            name = header.cell(events[event])
-            self._read_column(rows, events[event], event, partial(_parse, event, header=name))
+            cells, name = cells_of(plain, events[event]), header.cell(events[event])
+            if event in REFILLS:
+                parser = refill_parser(event, name, cells, rows, self.columns.tank)
+            else:
+                parser = partial(_parse, event, header=name)
+            self._read_column(rows, cells, event, parser)
+        faulted = {fault.problem.line for fault in self.records.faults}
+        for line, found in self.records.by_line.items():
+            if not found and line not in faulted:  # its only amounts are zero
+                self.records.passed_over[line] = Reason.NOTHING
 
     def read_long(self, dated: DatedRow) -> None:
         row, columns = dated.row, self.columns
@@ -120,9 +136,9 @@ class _Reader:
             self._pass_over(dated, name, text)
             return
         if is_blank(text):
-            if topic in TESTS or isinstance(topic, Parameter):
-                return
-            if topic in REFILLS and text not in ("", "?"):  # N/A says that there was none
+            was_none = topic in HABITS and text not in ("", "?")  # as N/A says
+            if was_none or topic in TESTS or isinstance(topic, Parameter):
+                self._without_value(dated, topic, text)
                 return
             text = ""
         elif text[-1].isdigit() and not is_blank(unit := row.cell(columns.unit)):
@@ -151,11 +167,17 @@ class _Reader:
             self._fault(dated, error, Weight.of(record.event))
         self.records.by_line[dated.row.line] = kept
 
+    def _put_worst_last(self) -> None:
+        """Of two ammonia columns, the lower must not pass for a retest."""
+        deadly = [q.parameter for q in self.columns.measured.values() if q.parameter in DEADLY]
+        if len(set(deadly)) < len(deadly):
+            for found in self.records.by_line.values():
+                found.sort(key=_danger)
+
     def _read_column(
-        self, rows: list[DatedRow], column: int, topic: Topic, parse: Callable[[str], Value]
+        self, rows: list[DatedRow], cells: list[str], topic: Topic, parse: Callable[[str], Value]
     ) -> None:
         """Each distinct text is read once."""
-        cells = [dated.row.cell(column) for dated in rows]
         values, errors = {}, {}
         for text in set(cells):
             try:
@@ -163,21 +185,25 @@ class _Reader:
                     values[text] = value
             except CellError as error:
                 errors[text] = error
-        for dated, text in zip(rows, cells, strict=True):
+        has_kits = self.columns.kit is not None and topic in TESTS
+        for dated, found, text in zip(rows, self.records.by_line.values(), cells, strict=True):
             if text in values:
-                self._keep(dated, topic, values[text])
+                kit = self._own_kit(dated) if has_kits else None
+                found.append(Record(dated, topic, values[text], kit))
             elif text in errors:
                 self._unread(dated, topic, text, errors[text])
 
     def _keep(self, dated: DatedRow, topic: Topic, value: Value) -> None:
-        kit = None
-        if self.columns.kit is not None and topic in TESTS:
-            try:
-                named = dated.row.cell(self.columns.kit)
-                kit = None if is_blank(named) else parse_kit(named)
-            except CellError as error:
-                self._fault(dated, error, Weight.REFUSAL)
+        kit = self._own_kit(dated) if self.columns.kit is not None and topic in TESTS else None
         self.records.by_line[dated.row.line].append(Record(dated, topic, value, kit))
+
+    def _own_kit(self, dated: DatedRow) -> Kit | None:
+        named = dated.row.cell(self.columns.kit)
+        try:
+            return None if is_blank(named) else parse_kit(named)
+        except CellError as error:
+            self._fault(dated, error, Weight.REFUSAL)
+            return None
 
     def _unread(self, dated: DatedRow, topic: Topic, text: str, error: CellError) -> None:
         if isinstance(topic, Parameter):  # the measurement itself tells of it, until a retest
@@ -186,12 +212,26 @@ class _Reader:
         else:
             self._fault(dated, error, Weight.of(topic))
 
-    def _pass_over(self, dated: DatedRow, name: str, text: str) -> None:
-        parameter = may_measure(name) if any(map(str.isdigit, text)) else None
-        if parameter is None:
-            self.records.skipped[name] += 1
+    def _without_value(self, dated: DatedRow, topic: Topic, text: str) -> None:
+        note = dated.row.cell(self.columns.notes[0]) if self.columns.notes else ""
+        if is_number(note) and not text:
+            what = f"the {topic} has no value, and {quoted(note)} is its note."
+            error = CellError(what, "Move the number to the value's column.", Code.MISSING)
+            self._fault(dated, error, Weight.of(topic))
         else:
-            self._fault(dated, unknown_event(name, parameter), Weight.UNCHECKED)
+            self.records.passed_over[dated.row.line] = Reason.NOTHING
+
+    def _pass_over(self, dated: DatedRow, name: str, text: str) -> None:
+        """An event that is not ours is skipped, unless it may hold a reading that matters."""
+        likely = with_its_value(name) or (
+            may_measure(name) if any(map(str.isdigit, text)) else None
+        )
+        if likely is None:
+            self.records.skipped.setdefault(name, []).append(dated.row.line)
+            self.records.passed_over[dated.row.line] = Reason.OTHER_EVENT
+        else:
+            weight = min(Weight.of(likely), Weight.UNCHECKED)
+            self._fault(dated, unknown_event(name, likely), weight)
 
     def _fault(self, dated: DatedRow, error: CellError, weight: Weight) -> None:
         problem, name = error.at(dated.row.line, "value"), dated.row.cell(self.columns.tank)
@@ -201,10 +241,18 @@ class _Reader:
 _EVENTS = frozenset(Event)
 
 
+@lru_cache(maxsize=4096)
 def _parse(topic: Topic, text: str, header: str) -> Value:
     if topic in TESTS and is_nitrogen(header):
         return parse_reading(text)._replace(as_nitrogen=True)
     return parse_value(topic, text, header)
+
+
+def _danger(record: Record) -> float:
+    level = record.value.value if isinstance(record.value, Measured) else None
+    if level is None or record.event not in DEADLY:
+        return -inf
+    return -level if record.event is Parameter.OXYGEN else level
 
 
 def _is_nothing(value: Value) -> bool:

@@ -1,6 +1,5 @@
 """Settings for a file that has no place for them go in NAME.settings.csv, beside it."""
 
-from collections import Counter
 from collections.abc import Iterable
 from datetime import date
 from pathlib import Path
@@ -37,14 +36,15 @@ def is_settings_file(path: Path) -> bool:
 
 def read_settings_sheet(table: Table | None, latest: date, named: bool) -> Sheet:
     """Unless the table beside it has `named` waters, every row is for the only one."""
-    nothing = Sheet({}, {}, {}, Records({}, [], Counter()))
+    nothing = Sheet({}, {}, {}, Records({}, [], {}, {}))
     if table is None:
         return nothing
     try:
         columns = find_columns(table)
         if columns.event is None:
             raise table.missing("event")
-        sheet = read_sheet(table, columns if named else columns._replace(tank=None), False, latest)
+        columns = columns if named else columns._replace(tank=None)
+        sheet = read_sheet(table, columns, False, latest, shares_unnamed=True)
     except InputError as error:  # which must not hide what the table itself shows
         faults = [Fault(problem, Weight.REFUSAL, "") for problem in error.problems]
         sheet = nothing._replace(faults={"": faults})
@@ -75,7 +75,7 @@ def pond_settings(
     ]
     found = {}
     for name, key in keys.items():
-        tank, _, faults = read_history(sheet.records_of(key), {}, as_of, today)
+        tank, faults, *_ = read_history(sheet.records_of(key), {}, as_of, today)
         problems = [f.problem for f in (*sheet.faults_of(key), *faults) if f.weight > Weight.NOTICE]
         stocked = [e.when.date() for e in tank.entries if e.event is Event.STOCK_CHANGE]
         found[name] = PondSettings(

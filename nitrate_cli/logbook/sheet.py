@@ -1,15 +1,21 @@
 """One table's records and faults, sorted by whose they are."""
 
+from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
+from nitrate_cli.errors import Code, Problem, quoted
 from nitrate_cli.logbook.columns import Columns
+from nitrate_cli.logbook.events import SETTINGS, Event, is_reading, may_measure
+from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.logbook.rows import Fault, Record, Records, Weight, read_records
-from nitrate_cli.tables.cells import Row, is_blank
+from nitrate_cli.tables.cells import Row, is_blank, starts_with_number
 from nitrate_cli.tables.names import by_name, name_key, problems_by_name
 from nitrate_cli.tables.order import oldest_first
 from nitrate_cli.tables.table import Table
 from nitrate_cli.tables.timeline import DatedRow, read_timeline
+
+_SHARED = frozenset([*SETTINGS, Event.TAP_TEST])
 
 
 class Sheet(NamedTuple):
@@ -32,22 +38,73 @@ class Sheet(NamedTuple):
         return [fault for each in {key, ""} for fault in self.faults.get(each, [])]
 
 
-def read_sheet(table: Table, columns: Columns, change_first: bool, latest: date) -> Sheet:
+def read_sheet(
+    table: Table, columns: Columns, change_first: bool, latest: date, shares_unnamed: bool = False
+) -> Sheet:
+    """With `shares_unnamed`, no name is carried down: a row without one is for every tank."""
     timeline = read_timeline(table, columns.with_content)
     records = read_records(table, timeline.rows, columns, change_first, latest)
-    undated = [
+    records.passed_over.update(timeline.passed_over)
+    found = [
         Fault(problem, _weight(timeline.left_out.get(problem.line or 0), table, columns), name)
         for name, problems in problems_by_name(table, timeline, columns.tank).items()
         for problem in problems
     ]
-    groups = by_name(timeline.rows, columns.tank)
+    found += [*records.faults, *_unclear_columns(table, columns)]
+
+    for_all = {
+        line
+        for line in table.carried
+        if shares_unnamed or all(r.event in _SHARED for r in records.by_line.get(line, ()))
+    }
+    groups = by_name((d for d in timeline.rows if d.row.line not in for_all), columns.tank)
+    rows = {name_key(name): group for name, group in groups.items()}
+    if any(rows):
+        found += _take_out_readings(rows.get("", []), records)
+    if shared := [dated for dated in timeline.rows if dated.row.line in for_all]:
+        rows[""] = shared
+
     names = {name_key(name): name for name in groups}
     faults: dict[str, list[Fault]] = {}
-    for fault in (*undated, *records.faults):
+    for fault in found:
         faults.setdefault(name_key(fault.name), []).append(fault)
         names.setdefault(name_key(fault.name), fault.name)
     names.pop("", None)
-    return Sheet(names, {name_key(name): rows for name, rows in groups.items()}, faults, records)
+    return Sheet(names, rows, faults, records)
+
+
+def _take_out_readings(unnamed: list[DatedRow], records: Records) -> Iterator[Fault]:
+    """A reading is of one tank's water, so it cannot hold for all."""
+    for dated in unnamed:
+        found = records.by_line[dated.row.line]
+        for record in [r for r in found if is_reading(r.event)]:
+            found.remove(record)
+            problem = Problem(
+                "the reading has no tank's name.",
+                "Name its tank on the row.",
+                dated.row.line,
+                Code.MISSING,
+                "tank",
+            )
+            yield Fault(problem, Weight.of(record.event), "")
+
+
+def _unclear_columns(table: Table, columns: Columns) -> Iterator[Fault]:
+    """Ammonia or nitrite under a header that is misspelt, or in a unit that is not known."""
+    for column in columns.unused(table) if columns.event is None else ():
+        header = table.header.cell(column)
+        role = may_measure(header)
+        if role not in (Parameter.AMMONIA, Parameter.NITRITE) or role in table.options.columns:
+            continue
+        if any(map(starts_with_number, table.cells(column))):
+            problem = Problem(
+                f"the column {quoted(header)} may be {role}, but is not read.",
+                f'If it is, give it in ppm under "{role}". If not, give --column {role}=.',
+                table.header.line,
+                Code.UNKNOWN,
+                "column",
+            )
+            yield Fault(problem, Weight.UNCHECKED, "")
 
 
 def _weight(row: Row | None, table: Table, columns: Columns) -> Weight:

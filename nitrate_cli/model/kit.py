@@ -39,6 +39,20 @@ class Kit(NamedTuple):
     meter_noise: tuple[float, float] = (1.0, 0.15)
     opens_below: bool = False  # the first label reads "<0.5"
     marine: bool = False  # made for sea water alone
+    finer: "Kit | None" = None  # how it is read below its first step
+
+    @property
+    def most(self) -> float:
+        return self.labels[-1] if self.labels else self.top
+
+    def range_for(self, reading: Reading) -> "Kit":
+        """This kit, or its finer range where only that can have shown the number."""
+        is_faint = self.finer and 0 < reading.high < self.labels[1]
+        return self.finer if self.finer and is_faint else self
+
+    def is_beyond(self, reading: Reading) -> bool:
+        """Whether the number is more than the kit shows, and so was worked out from a dilution."""
+        return self.most < reading.high < inf and reading.low > -inf
 
     @property
     def usual_noise(self) -> tuple[float, float]:
@@ -64,7 +78,12 @@ class Kit(NamedTuple):
     def interval(self, reading: Reading, geometric: bool = True) -> tuple[float, float]:
         """What the tube or the meter showed, in the kit's own units."""
         if not self.labels:
-            return (self.top, inf) if reading.low >= self.top else (reading.low, reading.high)
+            return reading.low, inf if reading.low == reading.high == self.top else reading.high
+        if self.is_beyond(reading):  # as wide as the last swatch would be, at that dilution
+            half_step = sqrt(self.labels[-1] / self.labels[-2])
+            if reading.low > self.most:
+                return reading.low / half_step, reading.high * half_step
+            return self._around(reading.low, geometric)[0], reading.high * half_step
         return self._around(reading.low, geometric)[0], self._around(reading.high, geometric)[1]
 
     def _around(self, number: float, geometric: bool) -> tuple[float, float]:

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
+from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -18,6 +20,18 @@ _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
 _WORD = re.compile(r"[^\W_]+|%")
 
 
+class Reason(StrEnum):
+    """Why a line with something on it gives nothing of its own."""
+
+    TITLE = "title"
+    HEADER = "header"
+    TOTAL = "total"
+    COMMENT = "comment"
+    NOTHING = "nothing measured or done"
+    JOINED = "joined to an earlier row of its moment"
+    OTHER_EVENT = "another kind of event"
+
+
 class Row(NamedTuple):
     line: int
     cells: list[str]
@@ -25,6 +39,17 @@ class Row(NamedTuple):
     def cell(self, column: int | None) -> str:
         """The text in a column, which is empty where the table or this row lacks it."""
         return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+
+def cells_of(rows: Iterable[Row], column: int | None) -> list[str]:
+    if column is None:
+        return ["" for _ in rows]
+    return [cells[column] if column < len(cells) else "" for _, cells in rows]
+
+
+def tidy_all(texts: list[str]) -> list[str]:
+    joined = "".join(texts)
+    return list(map(str.strip if joined.isascii() and joined.isprintable() else tidy, texts))
 
 
 def tidy(text: str) -> str:
@@ -42,6 +67,16 @@ def as_text_cell(text: str) -> str:
 
 def is_blank(text: str) -> bool:
     return text.lower() in _NOTHING
+
+
+def starts_with_number(text: str) -> bool:
+    return text.lstrip("<>~≤≥-+., ")[:1].isdigit()
+
+
+@lru_cache(maxsize=4096)
+def name_key(name: str) -> str:
+    """What spellings of one name share."""
+    return " ".join(name.casefold().split())
 
 
 @lru_cache(maxsize=4096)

@@ -79,20 +79,28 @@ HOURS_BY_NAME = {
 
 _HALF_DAY = r"(?:\s*(?P<half>[ap])\.?\s?m\.?)?"
 _ZONE = r"\s*(?P<utc>z|utc|gmt)?\s*(?:(?P<sign>[-+])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?"
+# EST or [Europe/Paris] only says that the time is the one on the wall.
+_ZONE_NAME = r"(?:\s+(?:[a-z]{1,4}t|msk|wib)|\s*[(\[][a-z/_ ]+[)\]])?"
 _CLOCK = re.compile(
     r"(?P<hour>\d\d?)(?:[:.hu]?(?P<minute>\d\d)(?::?(?P<second>\d\d)(?:[.,]\d+)?)?)?"
-    rf"{_HALF_DAY}(?:\s*(?:h|uhr|uur))?{_ZONE}"
+    rf"{_HALF_DAY}(?:\s*(?:h|uhr|uur))?{_ZONE}{_ZONE_NAME}"
 )
 _TRAILING_CLOCK = re.compile(
     r"(?:(?<=\d)t|[\s,]+)(\d\d?(?:[:h]\d\d|\s*[ap]\.?\s?m\b).*|\d\d?\.\d\d|\d{6}z?)$"
 )
+_INNER_CLOCK = re.compile(
+    r"(?P<before>.*?)(?:^|[\s,-]+)(?P<clock>\d\d?:\d\d(?::\d\d)?(?:\s*[ap]m)?(?:\s+[a-z]{1,4}t\b)?)"
+    r"[\s,]+(?P<after>(?:\w.*\D)?(?:19|20)\d\d|\d+[-/.]\d+[-/.]\d+)"
+)
 SERIAL = re.compile(r"[2-7]\d{4}(?:[.,]\d+)?")
 _UNIX_TIME = re.compile(r"1\d{9}(?:\d{3})?")
 COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:\.0)?")
+_THREE_NUMBERS = re.compile(r"(\d{1,4})[-/.](\d{1,2})[-/.](\d{1,4})")
 _DATE_PART = re.compile(r"\d+|[^\W\d]+")
 _LONGEST_DATE = 64
 
 
+@lru_cache(maxsize=4096)
 def parse_clock(text: str) -> Clock:
     lowered = text.lower()
     if lowered in HOURS_BY_NAME:
@@ -114,6 +122,16 @@ def parse_clock(text: str) -> Clock:
     raise CellError(f"the time {quoted(text)} cannot be read.", "Write it as 18:30 or 6:30 pm.")
 
 
+def parse_time(text: str) -> Clock | None:
+    """The time in a column of times, which a spreadsheet or a logger may have given a date too."""
+    try:
+        return parse_clock(text)
+    except CellError:
+        if not looks_like_date(text) and not text.startswith(("1899-12-3", "1900-01-0")):
+            raise
+    return parse_stamp(text).clock
+
+
 def parse_stamp(text: str) -> Stamp:
     if len(text) == 10 and text[4] == text[7] == "-" and text.replace("-", "", 2).isdecimal():
         return Stamp((int(text[:4]), int(text[5:7]), int(text[8:])), DateOrder.YMD)
@@ -124,7 +142,10 @@ def parse_stamp(text: str) -> Stamp:
         return _stamp_at(SPREADSHEET_EPOCH + timedelta(seconds=seconds))
     if _UNIX_TIME.fullmatch(text):
         return _stamp_at(_UNIX_EPOCH + timedelta(seconds=int(text[:10])))
-    day, clock = split_clock(text)
+    if inner := _INNER_CLOCK.fullmatch(text.lower()):
+        day, clock = f"{inner['before']} {inner['after']}", inner["clock"]
+    else:
+        day, clock = split_clock(text)
     numbers, order = _day_numbers(day, text)
     return Stamp(numbers, order, parse_clock(clock) if clock else None)
 
@@ -163,6 +184,9 @@ def _stamp_at(moment: datetime) -> Stamp:
 
 
 def _day_numbers(day: str, text: str) -> tuple[tuple[int, int, int], DateOrder | None]:
+    if plain := _THREE_NUMBERS.fullmatch(day):
+        first, second, third = map(int, plain.groups())
+        return (first, second, third), DateOrder.YMD if len(plain[1]) == 4 else None
     compact = COMPACT.fullmatch(day)
     parts = compact.groups() if compact else _DATE_PART.findall(" ".join(words_of(day)))
     digits = [part for part in parts if part.isdecimal()]
@@ -174,7 +198,7 @@ def _day_numbers(day: str, text: str) -> tuple[tuple[int, int, int], DateOrder |
     # The last month wins: a Spanish or French Tuesday is also "mar".
     month = next(filter(None, map(month_named, reversed(words))), None)
     match [int(part) for part in digits]:
-        case [first, second, third]:
+        case [first, second, third] if not month or parts[0] in words:
             return (first, second, third), DateOrder.YMD if len(digits[0]) == 4 else None
         case [first, second] if month:
             order = DateOrder.YMD if len(digits[0]) == 4 else DateOrder.DMY

@@ -8,9 +8,21 @@ _DATE_WORDS = frozenset(
     ["date", "dates", "datum", "fecha", "datetime", "timestamp", "zeitstempel", "zeitpunkt",
      "horodatage", "messdatum", "testdatum", "day", "tag", "dia", "jour", "dag", "when"]
 )  # fmt: skip
-_TIME_NAMES = frozenset(
-    ["time", "time of day", "test time", "hour", "zeit", "uhrzeit", "hora", "heure", "tijd",
-     "tijdstip", "uur"]
+_TIME_WORDS = frozenset(
+    ["time", "hour", "zeit", "uhrzeit", "hora", "heure", "tijd", "tijdstip", "uur"]
+)
+_OF_THE_TEST = frozenset(
+    ["of", "day", "data", "test", "tested", "sample", "sampled", "sampling", "collection",
+     "collected", "measurement", "measured", "reading", "recorded", "local", "de", "del", "la",
+     "der", "muestreo", "medicion", "messung", "mesure", "meting"]
+)  # fmt: skip
+EVENT_NAMES = ("event", "event type", "action", "activity", "parameter", "ereignis", "evento",
+               "evenement", "gebeurtenis", "parametro", "parametre", "type")  # fmt: skip
+VALUE_NAMES = ("value", "amount", "reading", "result", "wert", "valor", "valeur", "waarde")
+UNIT_NAMES = ("unit", "units", "unit of measurement", "einheit", "unidad", "unite", "eenheid")
+_PLACE_WORDS = frozenset(
+    ["room", "rack", "site", "farm", "building", "location", "shop", "store", "village", "raum",
+     "standort", "sala", "granja", "finca", "salle", "ferme", "locatie"]
 )  # fmt: skip
 TANK_WORDS = frozenset(
     ["tank", "aquarium", "pond", "system", "becken", "teich", "acuario", "tanque", "estanque",
@@ -39,12 +51,18 @@ def names_date(header: str) -> bool:
 
 
 def names_time(header: str) -> bool:
-    return bare_name(header) in _TIME_NAMES
+    words = [word for word in bare_name(header).split() if word not in _OF_THE_TEST]
+    return len(words) == 1 and words[0] in _TIME_WORDS
 
 
 def names_tank(header: str) -> bool:
     words = [word for word in words_of(header) if word not in _LABEL_WORDS]
     return len(words) == 1 and words[0].removesuffix("id").removesuffix("name") in TANK_WORDS
+
+
+def names_place(header: str) -> bool:
+    words = [word for word in words_of(header) if word not in _LABEL_WORDS]
+    return len(words) == 1 and words[0] in _PLACE_WORDS
 
 
 def names_note(header: str) -> bool:

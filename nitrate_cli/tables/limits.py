@@ -1,6 +1,6 @@
 """How much input is read at most. docs/logbook.md states the same figures."""
 
-from nitrate_cli.errors import InputError, refusal
+from nitrate_cli.errors import Code, InputError, refusal
 
 MEGABYTE = 1_000_000
 MOST_BYTES = 50 * MEGABYTE
@@ -15,4 +15,5 @@ def too_large(source: str, limit: str) -> InputError:
         source,
         f"the file is over the limit of {limit}.",
         "Split it by year or by tank, or remove what is not part of the table.",
+        code=Code.TOO_LARGE,
     )

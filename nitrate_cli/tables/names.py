@@ -4,17 +4,21 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from nitrate_cli.errors import Code, Problem, quoted, refusal
-from nitrate_cli.tables.cells import tidy
+from nitrate_cli.tables.cells import name_key, tidy
+from nitrate_cli.tables.grid import Table
 from nitrate_cli.tables.headers import names_note
-from nitrate_cli.tables.table import Table
 from nitrate_cli.tables.timeline import DatedRow, Timeline
 from nitrate_cli.words import listed
+
+__all__ = ["by_name", "name_key", "pick", "problems_by_name", "refuse_mixed_series", "same_name"]
 
 Group = TypeVar("Group")
 
 
 def by_name(rows: Iterable[DatedRow], column: int | None) -> dict[str, list[DatedRow]]:
     """Each name's rows in file order, under its first spelling. Unnamed rows go under ""."""
+    if column is None:
+        return {"": every} if (every := list(rows)) else {}
     spellings: dict[str, str] = {}
     groups: dict[str, list[DatedRow]] = {}
     for dated in rows:
@@ -52,6 +56,7 @@ def refuse_mixed_series(table: Table, rows: Sequence[DatedRow]) -> None:
                 f"dates repeat, and only {quoted(header)} tells such rows apart.",
                 f'Give --column "tank={header}" if they are different waters, '
                 "or --column tank= if not.",
+                code=Code.AMBIGUOUS,
             )
 
 
@@ -76,7 +81,3 @@ def pick(groups: Mapping[str, Group], wanted: str | None, source: str) -> dict[s
 
 def same_name(first: str, second: str) -> bool:
     return name_key(tidy(first)) == name_key(tidy(second))
-
-
-def name_key(name: str) -> str:
-    return " ".join(name.casefold().split())

@@ -6,7 +6,10 @@ from collections.abc import Iterable
 
 from nitrate_cli.errors import CellError, Code, quoted
 
-_GROUPED = r"[1-9]\d{0,2}(?:[ '’.,]\d{3})+(?:[.,]\d+)?(?!\d)"
+_GROUPED = (
+    r"[1-9]\d{0,2}(?:(?:[ '’]\d{3})+(?:[.,]\d+)?"
+    r"|(?:,\d{3})+(?:\.\d+)?|(?:\.\d{3})+(?:,\d+)?)(?!\d)"
+)
 NUMBER = rf"(?:{_GROUPED}|\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d+)?"
 _SIGNED = re.compile(rf"[-+]?{NUMBER}", re.IGNORECASE)
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
@@ -32,12 +35,7 @@ def read_number(text: str, mark: str | None = None, often_large: bool = False) -
     else:
         mark = _own_mark(plain)
     grouping, decimal = ".," if mark == "," else ",."
-    try:
-        return float(plain.replace(grouping, "").replace(decimal, "."))
-    except ValueError:
-        raise CellError(
-            f"the number {quoted(text)} cannot be read.", "Write it as in 1250.5."
-        ) from None
+    return float(plain.replace(grouping, "").replace(decimal, "."))
 
 
 def to_number(text: str, mark: str | None = None) -> float | None:

@@ -7,21 +7,25 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from nitrate_cli.errors import CellError, Code, InputError, Problem, quoted
-from nitrate_cli.tables.cells import Row, is_blank, words_of
-from nitrate_cli.tables.date_columns import find_date_column, find_time_column
+from nitrate_cli.tables.cells import Reason, Row, is_blank
+from nitrate_cli.tables.date_columns import (
+    find_date_column,
+    find_spare_date_column,
+    find_time_column,
+)
 from nitrate_cli.tables.dates import (
     Clock,
     DateOrder,
     NoYearError,
     Stamp,
-    parse_clock,
     parse_stamp,
+    parse_time,
     unreadable_date,
 )
-from nitrate_cli.tables.headers import TANK_WORDS
-from nitrate_cli.tables.table import Table
+from nitrate_cli.tables.grid import Table
+from nitrate_cli.tables.idle_rows import judge_idle_rows
+from nitrate_cli.tables.name_column import DITTO
 
-_DITTO = ('"', "''", "〃")
 _ORDER_NAMES = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 
 
@@ -38,44 +42,57 @@ class Timeline(NamedTuple):
     time_column: int | None
     order: DateOrder
     left_out: dict[int, Row]  # by line; a problem at any other line bears on every row
+    passed_over: dict[int, Reason]  # by line
 
 
 def read_timeline(table: Table, used: Iterable[int | None]) -> Timeline:
-    """Date each row that has something in a `used` column. An empty date means the row above."""
+    """Date each row that has something in a `used` column. An empty date means the row above.
+
+    Every other row is passed over for a reason, or has a problem.
+    """
     date_column = find_date_column(table)
     time_column = find_time_column(table, date_column)
-    stamps, errors = _parse_column(table.rows, date_column)
+    dates = table.cells(date_column)
+    if (spare := find_spare_date_column(table, date_column)) is not None:
+        dates = [own or other for own, other in zip(dates, table.cells(spare), strict=True)]
+    stamps, errors = _parse_column(dates)
     problems = list(table.problems)
-    order = table.options.date_order or _settle_order(table, date_column, stamps, problems)
+    order = table.options.date_order or _settle_order(table, dates, stamps, problems)
     days = {text: stamp.on(order) for text, stamp in stamps.items()}
-    columns = [column for column in used if column is not None]
 
     dated: list[tuple[datetime, Clock | None, Row]] = []
     left_out: dict[int, Row] = {}
+    idle: list[Row] = []
     text = ""
-    for row in table.rows:
-        own = row.cell(date_column)
-        text = own if own and own not in _DITTO else text
+    for row, own, time, in_use in zip(
+        table.rows, dates, table.cells(time_column), _in_use(table, used), strict=True
+    ):
+        text = own if own and own not in DITTO else text
         if row.line in table.garbled:
             left_out[row.line] = row
-            continue
-        if all(is_blank(row.cell(column)) for column in columns):
-            if own in errors and not TANK_WORDS.isdisjoint(words_of(own)[:1]):
-                remedy = 'Put all rows in one table, with a "tank" column to tell them apart.'
-                problems.append(Problem(f"{quoted(own)} starts another table.", remedy, row.line))
-            continue
-        try:
-            day = days.get(text)
-            if day is None:
-                raise errors.get(text) or _no_such_day(text, stamps.get(text), order)
-            time = row.cell(time_column)
-            dated.append((day, stamps[text].clock if is_blank(time) else parse_clock(time), row))
-        except CellError as error:
-            if isinstance(error, NoYearError) and not stamps:  # once is enough
-                raise InputError(table.source, [error.at(row.line, "date")]) from None
-            problems.append(error.at(row.line, "date"))
+        elif not in_use:
+            idle.append(row)
+        else:
+            try:
+                if (day := days.get(text)) is None:
+                    raise errors.get(text) or _no_such_day(text, stamps.get(text), order)
+                clock = stamps[text].clock if not time or is_blank(time) else parse_time(time)
+                dated.append((day, clock, row))
+            except CellError as error:
+                if isinstance(error, NoYearError) and not stamps:  # once is enough
+                    raise InputError(table.source, [error.at(row.line, "date")]) from None
+                problems.append(error.at(row.line, "date"))
+                left_out[row.line] = row
+
+    passed_over = dict(table.passed_over)
+    for row, verdict in judge_idle_rows(table, idle, date_column, set(filter(days.get, days))):
+        if isinstance(verdict, Reason):
+            passed_over[row.line] = verdict
+        else:
+            problems.append(verdict)
             left_out[row.line] = row
-    return Timeline(_in_one_zone(dated), problems, date_column, time_column, order, left_out)
+    rows = _in_one_zone(dated)
+    return Timeline(rows, problems, date_column, time_column, order, left_out, passed_over)
 
 
 def latest_plausible_day(as_of: date | None, today: date | None = None) -> date:
@@ -83,9 +100,19 @@ def latest_plausible_day(as_of: date | None, today: date | None = None) -> date:
     return max((today or date.today()) + timedelta(days=2), as_of or date.min)
 
 
-def _parse_column(rows: list[Row], column: int) -> tuple[dict[str, Stamp], dict[str, CellError]]:
+def _in_use(table: Table, used: Iterable[int | None]) -> list[bool]:
+    in_use = [False] * len(table.rows)
+    for column in used:
+        if column is not None and not all(in_use):
+            cells = table.cells(column)
+            blank = set(filter(is_blank, set(cells)))
+            in_use = [known or cell not in blank for known, cell in zip(in_use, cells, strict=True)]
+    return in_use
+
+
+def _parse_column(dates: list[str]) -> tuple[dict[str, Stamp], dict[str, CellError]]:
     stamps, errors = {}, {}
-    for text in dict.fromkeys(row.cell(column) for row in rows):
+    for text in dict.fromkeys(dates):
         try:
             if text:
                 stamps[text] = parse_stamp(text)
@@ -95,7 +122,7 @@ def _parse_column(rows: list[Row], column: int) -> tuple[dict[str, Stamp], dict[
 
 
 def _settle_order(
-    table: Table, column: int, stamps: dict[str, Stamp], problems: list[Problem]
+    table: Table, dates: list[str], stamps: dict[str, Stamp], problems: list[Problem]
 ) -> DateOrder:
     """An open order is a problem. The likeliest still serves to show what may be in danger."""
     unsettled = {text: stamp for text, stamp in stamps.items() if stamp.order is None}
@@ -109,7 +136,7 @@ def _settle_order(
         possible.append(DateOrder.YMD)
     for position, text in enumerate(unsettled):
         if len({days[order][position] for order in possible}) > 1:
-            line = next(row.line for row in table.rows if row.cell(column) == text)
+            line = table.rows[dates.index(text)].line
             problem = Problem(
                 f"the date {quoted(text)} could be "
                 f"{' or '.join(_ORDER_NAMES[order] for order in possible)}, "
@@ -136,7 +163,9 @@ def _span(days: list[datetime | None]) -> timedelta:
 
 def _no_such_day(text: str, stamp: Stamp | None, order: DateOrder) -> CellError:
     if not text:
-        return CellError("the row has no date, and none above it.", "Give it one: 2026-03-14.")
+        return CellError(
+            "the row has no date, and none above it.", "Give it one: 2026-03-14.", Code.MISSING
+        )
     if stamp and (stamp.on(DateOrder.DMY) or stamp.on(DateOrder.MDY)):
         return CellError(
             f"the date {quoted(text)} is not {_ORDER_NAMES[order]}, as the column is.",

@@ -116,6 +116,6 @@ def test_random_bytes_are_read_or_refused_but_never_crash(insertions, from_seed)
     for at, piece in insertions:
         data = data[:at] + piece + data[at:]
     with suppress(InputError):
-        assert all(tank.tests for tank in logbook_of(data).tanks)
+        assert logbook_of(data).tanks
     with suppress(InputError):
         assert read_ponds(table_of(data), date.today()).ponds

@@ -60,8 +60,8 @@ def test_a_row_with_no_tank_holds_for_every_tank():
     assert [(tank.name, len(tank.entries), tank.settings.limit) for tank in logbook.tanks] == [
         ("Reef", 2, Limit(15)),
         ("nano", 2, Limit(30, 10)),
+        ("empty", 1, Limit(30, 10)),
     ]
-    assert 'no tank test yet: "empty"' in logbook.notices[-1]
     assert tank_of(text, tank="Nano").name == "nano"
     assert tank_of(text, as_of=date(2026, 1, 2)).settings.limit == Limit(30, 10)
 
@@ -99,8 +99,7 @@ def test_two_nitrate_columns_are_an_error_until_one_is_picked():
 
 
 def test_nitrite_is_never_taken_for_nitrate():
-    with pytest.raises(InputError, match="no tank test"):
-        tank_of("date,Nitrite,NO2\n2026-01-01,1,1\n")
+    assert tank_of("date,Nitrite,NO2\n2026-01-01,1,1\n").tests == []
 
 
 def test_every_error_comes_in_one_run_with_its_line():
@@ -122,7 +121,7 @@ def test_every_error_comes_in_one_run_with_its_line():
 
 def test_notices():
     skipped = logbook_of(long("01,kit,api", "01,tank test,5", "02,fed,", "03,fed,", "03,light,7"))
-    assert skipped.notices == ['Skipped 3 rows with other events: "fed" (2) and "light" (1).']
+    assert skipped.notices == ['Skipped 3 rows with other events: "fed" (2) and "light" (line 6).']
     _, notes = logbook_of(
         "date,NO2,NO3,WC,Notes\n2026-01-01,0,5,30%,big wc\n2026-01-02,0,5,,heater changed\n"
         "2026-01-03,,,,50% weekly wc\n2026-01-04,0.5,10,,\n"

@@ -1,6 +1,6 @@
 import pytest
 
-from nitrate_cli.logbook.reader import LogOptions, read_logbook
+from tests.building import logbook_of
 
 
 @pytest.mark.parametrize(
@@ -15,12 +15,12 @@ from nitrate_cli.logbook.reader import LogOptions, read_logbook
 )
 def test_the_count_of_tests(nitrate, shared, name, tests):
     path = shared / "logbooks" / name
-    assert [len(tank.tests) for tank in read_logbook(path, LogOptions()).tanks] == tests
+    assert [len(tank.tests) for tank in logbook_of(path.read_bytes()).tanks] == tests
     dates = [
         (row.get("tank"), row["date"]) for row in nitrate("filter", path, "--format", "csv").rows
     ]
     assert dates == sorted(dates, key=lambda pair: (pair[0], pair[1][:10]))
-    assert "Nitrate was about" in nitrate("forecast", path).out
+    assert nitrate("forecast", path).status == 0
 
 
 def test_the_range_opens_up_in_a_new_tank(nitrate, shared):

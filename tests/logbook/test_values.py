@@ -7,7 +7,7 @@ from nitrate_cli.logbook.amounts import parse_amount
 from nitrate_cli.logbook.events import Event, parse_event
 from nitrate_cli.logbook.kits import guess_kit, parse_kit
 from nitrate_cli.logbook.readings import parse_reading
-from nitrate_cli.logbook.rows import parse_value
+from nitrate_cli.logbook.values import parse_value
 from tests.building import reading
 
 
@@ -20,7 +20,11 @@ from tests.building import reading
         ("1", "default", 0.5, 1.732),
         ("0", "api", -inf, 2.5),
         ("160", "api", 113.137, inf),
-        ("200", "api", 160, inf),
+        ("200", "api", 141.421, 282.843),
+        (">200", "api", 160, inf),
+        (">80", "hanna", 80, inf),
+        ("7.5", "Seachem", 6.124, 8.660),
+        ("5", "hi781", 5, inf),
         ("~10", "api", 7.071, 14.142),
         ("10 ppm", "api", 7.071, 14.142),
         ("12,5", "api", 10, 20),

@@ -12,7 +12,9 @@ from tests.tables.saving import as_workbook
 ROWS = [["date", "nitrate"], [date(2026, 1, 1), "10"]]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+)
 @pytest.mark.parametrize("note", ["5–10", "Größe 24 °C", "é"])
 def test_text_survives_its_encoding(encoding, note):
     table = table_of(f"date,nitrate,note\n2026-01-01,10,{note}\n".encode(encoding))
@@ -29,6 +31,34 @@ def test_utf_8_is_never_taken_for_a_code_page():
 def test_a_note_in_another_code_page_leaves_the_numbers_readable(note, encoding):
     table = table_of(f"date,nitrate,note\n2026-01-01,10,{note}\n".encode(encoding))
     assert table.rows[0].cells[:2] == ["2026-01-01", "10"]
+
+
+@pytest.mark.parametrize("start", ["NO₃⁻,NH₃,NO₂⁻", "°C,µS,‰,±,€", "🐟,✓,✓,✓", "Étang,Größe"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_header_full_of_symbols_is_decoded_and_can_be_written_again(start, encoding):
+    data = f"{start},date\n{'1,' * (start.count(',') + 1)}2026-01-01\n".encode(encoding)
+    table = table_of(data)
+    assert table.header.cells == [*start.split(","), "date"]
+    assert data.decode(table.dialect.encoding).encode(table.dialect.encoding) == data
+
+
+@pytest.mark.parametrize(
+    ("start", "name"),
+    [
+        (b"SQLite format 3\0\x10\0", "an SQLite database"),
+        (b'[\n {"date": 1}]', "JSON"),
+        (b'<?xml version="1.0"?>', "XML"),
+        (b"%PDF-1.7", "a PDF"),
+        (b"\x1f\x8b\x08", "a compressed archive"),
+    ],
+)
+def test_another_format_is_named(start, name):
+    with pytest.raises(InputError, match=f"(?s)is {name}, not a table.*CSV"):
+        table_of(start)
+
+
+def test_a_quoted_note_is_no_decimal():
+    assert not table_of('date,event,value,note\n2026-01-01,tank test,12,"5"\n').problems
 
 
 def test_rows_know_their_line():

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from nitrate_cli.errors import InputError
 from nitrate_cli.logbook.columns import find_columns
 from nitrate_cli.tables.cells import Row, is_blank
-from nitrate_cli.tables.headers import names_note, names_tank
+from nitrate_cli.tables.headers import names_note
+from nitrate_cli.tables.name_column import find_name_column
 from nitrate_cli.tables.names import by_name, name_key
 from nitrate_cli.tables.order import oldest_first
 from nitrate_cli.tables.table import Table
@@ -39,7 +40,7 @@ class Roles(NamedTuple):
     @classmethod
     def of_pond(cls, table: Table, variables: Mapping[int, str]) -> "Roles":
         notes = table.candidates("note", names_note)
-        return cls(variables, table.column("tank", names_tank), notes[0] if notes else None)
+        return cls(variables, find_name_column(table), notes[0] if notes else None)
 
     @property
     def is_long(self) -> bool:
