@@ -65,6 +65,7 @@ def test_a_stale_log_is_given_no_date_but_a_test_now(nitrate, cases):
     assert "Nov" not in nitrate("plan", cases / "alerts/stale.csv", *LAST).said
 
 
+CYCLING = (5, "limit", "ammonia none")
 HIGH = [*kept(40, "25%"), (0, "tank test", 80)]
 
 
@@ -108,13 +109,13 @@ def test_a_dose_clears_a_low_reading(status):
         ([(0, "ph", "blue")], ()),
         ([(0, "ammonia", "green")], ("unread",)),
         ([(1, "ammonia", 2), (0, "ammonia", "green")], ("reading", "unread")),
-        ([(5, "limit", "ammonia none"), (0, "ammonia", 4), (0, "ph", 9), (0, "temperature", 25)], ()),
+        ([CYCLING, (0, "ammonia", 4), (0, "ph", 9), (0, "temperature", 25)], ()),
         ([(57, "limit", "ammonia none"), (0, "ammonia", 4)], ("reading",)),
-        ([(5, "limit", "ammonia none"), (1, "stock change", "fish"), (0, "ammonia", 4)], ("reading",)),
+        ([CYCLING, (1, "stock change", "fish"), (0, "ammonia", 4)], ("reading",)),
         ([(1, "ammonia", 4), (0, "closed", "")], ()),
         ([(1, "closed", ""), (0, "ammonia", 4)], ("reading",)),
     ],
-)  # fmt: skip
+)
 def test_the_other_parameters(status, rows, reasons):
     assert status(*sorted([*kept(5, tap=0), *rows], key=lambda row: -row[0])).reasons == reasons
 
