@@ -12,4 +12,8 @@ RELEASED = Path(__file__).with_name("released")
 def test_a_logbook_reads_as_it_did(nitrate, name):
     then = json.loads((RELEASED / f"{name}.json").read_text("utf-8"))
     now = nitrate("filter", RELEASED / f"{name}.csv", "--model", "basic", "--format", "json").json
-    assert now == [pytest.approx(row, rel=1e-4, abs=1e-9) for row in then]
+    for was, row in zip(then, now, strict=True):
+        assert row == {
+            name: pytest.approx(cell, rel=1e-4, abs=1e-9) if isinstance(cell, float) else cell
+            for name, cell in was.items()
+        }

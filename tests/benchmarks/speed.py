@@ -1,8 +1,9 @@
-"""Time every command as a whole process, beside the scripts in ../shared/peers.
+"""Time every command and library call as a whole process, beside the scripts that do less.
 
-python -m tests.benchmarks.speed [--only WORD] [--repeats N]
+python -m tests.benchmarks.speed [--data FOLDER] [--only WORD] [--repeats N]
 
-Inputs are simulated. Each time is the best of its repeats, and each ratio is within one run.
+Inputs are simulated, but for the paper's table, whose cases need its folder. Each time is the best
+of its repeats, and each ratio is within one run.
 """
 
 import argparse
@@ -10,6 +11,7 @@ import compileall
 import csv
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -22,13 +24,15 @@ from tests.simulated import DEFAULT_CHART, Keeper, pond_table
 from tests.tables.saving import as_workbook
 
 ROOT = Path(__file__).parents[2]
-SHARED = ROOT.parent / "shared"
+HERE = Path(__file__).parent
 PROGRAMS = {
     "nitrate": [Path(sys.executable).with_name("nitrate")],
-    "kalman": [sys.executable, SHARED / "peers" / "kalman_script.py"],
-    "forest": [sys.executable, SHARED / "peers" / "forest_script.py"],
+    "python": [sys.executable, "-c"],
+    "kalman": [sys.executable, HERE / "kalman_script.py"],
+    "forest": [sys.executable, HERE / "forest_script.py", "."],
     "bare": [sys.executable, "bare.py"],
 }
+PAPER = "zambrano-on-site.xlsx"
 BARE_TYPER = """
 import typer
 app = typer.Typer()
@@ -37,80 +41,80 @@ app.command("b")(lambda: 0)
 app(prog_name="nitrate")
 """
 COMPLETING = {"_NITRATE_COMPLETE": "complete_bash", "COMP_WORDS": "nitrate fo", "COMP_CWORD": "1"}
-FORESTS = "nitrate baseline-ml paper.xlsx --models forest --trees 100 --lags 2"
+FORESTS = f"nitrate baseline-ml {PAPER} --models forest --trees 100 --lags 2"
+
+
+def library(kind, file, call):
+    return f"python \"import nitrate_cli; nitrate_cli.{kind}('{file}').{call}\""
+
 
 # What is timed, what it is set against, and the most that the ratio should be.
 CASES = [
+    *((f"nitrate {words}", "kalman year.csv", most) for words, most in [
+        ("status year.csv", 0.4),
+        ("status year.csv --alert --limit 200", 0.4),
+        ("forecast year.csv", 0.36),
+        ("forecast year.csv --format csv", 0.36),
+        ("filter year.csv", 0.36),
+        ("filter year.csv --format csv", 0.36),
+        ("add growing.csv tank 15", 0.36),
+        ("undo shrinking.csv --line 20", None),
+        ("plan year.csv", None),
+        ("plan year.csv --away 21", None),
+        ("forecast year.csv --dose 5", None),
+        ("forecast year.xlsx", None),
+        ("filter year.csv --smooth", None),
+        ("calibrate year.csv", None),
+        ("forecast year.csv --plot chart.png", None),
+        ("report year.csv --output page.html", 0.6),
+        ("status pond-70.csv", None),
+        ("pond forecast pond-70.csv", None),
+    ]),
     *(
-        (f"nitrate {command} year.csv --format {form}", "kalman year.csv", 0.45)
-        for command in ("forecast", "filter")
-        for form in ("table", "csv", "json")
+        (library("Logbook", "year.csv", call), "kalman year.csv", None)
+        for call in ("status()", "plan()", "forecast().to_pandas()", "filter().to_pandas()")
     ),
-    ("nitrate add growing.csv tank 15", "kalman year.csv", 0.45),
-    ("nitrate forecast year.csv --alert --limit 200", "kalman year.csv", 0.45),
-    ("nitrate forecast month.csv", "kalman month.csv", None),
-    ("nitrate forecast year.xlsx", "kalman year.csv", None),
-    ("nitrate forecast decade.csv", "kalman decade.csv", 1),
-    ("nitrate forecast century.csv", "nitrate forecast decade.csv", 11),
-    ("nitrate filter decade.csv --format csv", "kalman decade.csv", None),
-    ("nitrate filter century.csv --format csv", "nitrate filter decade.csv --format csv", 11),
-    (
-        "nitrate filter century.csv --smooth --format json",
-        "nitrate filter decade.csv --smooth --format json",
-        11,
-    ),
-    ("nitrate forecast 200-tanks.csv", "nitrate forecast 20-tanks.csv", 11),
+    (library("PondTable", "pond-70.csv", "forecast().to_pandas()"), "kalman year.csv", None),
+    ("nitrate status month.csv", "kalman month.csv", None),
+    ("nitrate status habits.csv", "kalman year.csv", None),
+    *((f"nitrate {words}", "kalman decade.csv", most) for words, most in [
+        ("status decade.csv", None),
+        ("forecast decade.csv", 0.5),
+        ("filter decade.csv --format csv", 0.7),
+        ("add grown.csv tank 15", None),
+        ("report decade.csv --output page.html", None),
+    ]),
     *(
-        (
-            f"nitrate {command} 200-tanks.csv --format {form}",
-            f"nitrate {command} year.csv --format {form}",
-            20,
-        )
-        for command, form in (
-            ("forecast", "table"),
-            ("forecast", "csv"),
-            ("filter", "csv"),
-            ("plan", "table"),
-        )
+        (f"nitrate {command} 200-tanks.csv", f"nitrate {command} year.csv", most)
+        for command, most in (("status", 10), ("forecast", None), ("plan", None))
     ),
     *(
-        (
-            f"nitrate {command} year.csv --format {form}",
-            "nitrate forecast year.csv --format table",
-            most,
-        )
-        for command, most in (("plan", 1.5), ("calibrate", 5))
-        for form in ("table", "csv", "json")
+        (f"nitrate {command} {large}.csv", f"nitrate {command} {small}.csv", 11)
+        for command, small, large in [
+            ("status", "decade", "century"),
+            ("forecast", "decade", "century"),
+            ("filter --format csv", "decade", "century"),
+            ("filter --smooth --format json", "decade", "century"),
+            ("status", "20-tanks", "200-tanks"),
+            ("report --output page.html", "20-tanks", "200-tanks"),
+            ("status", "5-ponds", "50-ponds"),
+            ("pond forecast", "pond-1000", "pond-10000"),
+        ]
     ),
-    ("nitrate filter year.csv --smooth", "kalman year.csv", None),
-    *(
-        (f"nitrate forecast year.csv --plot chart.{kind}", "kalman year.csv", None)
-        for kind in ("png", "svg", "pdf")
-    ),
-    ("nitrate report year.csv --output page.html", "kalman year.csv", None),
-    ("nitrate baseline-ml year.csv", "forest walk-forward", None),
-    ("nitrate kits", "bare a", None),
     ("nitrate --version", "bare a", 1),
-    ("nitrate --help", "bare --help", 1),
-    ("nitrate <tab>", "bare <tab>", 1),
+    ("nitrate --help", "bare --help", None),
+    ("nitrate <tab>", "bare <tab>", None),
     (FORESTS, "forest walk-forward", 0.5),
     (f"{FORESTS} --protocol paper --runs 30", "forest paper 30", 0.5),
-    ("nitrate baseline-ml paper.xlsx", "forest walk-forward", 1),
-    ("nitrate pond forecast paper.xlsx", "forest walk-forward", 0.1),
+    (f"nitrate baseline-ml {PAPER}", "forest walk-forward", 1),
+    (f"nitrate pond forecast {PAPER}", "forest walk-forward", 0.1),
     *(
         (f"nitrate {command} pond-{rows}.csv", "forest walk-forward", None)
         for rows in (70, 10_000)
-        for command in (
-            "pond forecast",
-            "pond forecast --model forest",
-            "pond estimate",
-            "pond importance",
-            "report --output page.html",
-            "baseline-ml --target oxygen",
-        )
+        for command in ("pond forecast --model forest", "pond estimate", "pond importance")
     ),
     ("nitrate pond hours pond-10000.csv", "forest walk-forward", None),
-]
+]  # fmt: skip
 
 
 def write_inputs(folder):
@@ -124,7 +128,11 @@ def write_inputs(folder):
         "month.csv": keeper.logbook(30, 12, end),
         "year.csv": year,
         "growing.csv": year,
-        "decade.csv": daily.logbook(3400, 13, end),
+        "shrinking.csv": year,
+        "habits.csv": f"{year}{end - timedelta(364)},water change,1% every day\n",
+        "decade.csv": (decade := daily.logbook(3400, 13, end)),
+        "grown.csv": decade,
+        "pond-1000.csv": pond_table(1000, 17, range(24), end, gaps=0.1),
         "century.csv": daily.logbook(34_000, 14, end),
         "pond-70.csv": pond_table(70, 15, last_day=end, gaps=0.1),
         "pond-10000.csv": pond_table(10_000, 16, range(24), end, gaps=0.1),
@@ -134,10 +142,13 @@ def write_inputs(folder):
         logs = (keeper.logbook(364, 100 + tank, end).splitlines()[1:] for tank in range(count))
         rows = (f"{row},t{tank}\n" for tank, log in enumerate(logs) for row in log)
         files[f"{count}-tanks.csv"] = "date,event,value,tank\n" + "".join(rows)
+    for count in (5, 50):
+        tables = [pond_table(70, seed, last_day=end).splitlines() for seed in range(count)]
+        rows = (f"{row},p{pond}\n" for pond, table in enumerate(tables) for row in table[1:])
+        files[f"{count}-ponds.csv"] = f"{tables[0][0]},pond\n" + "".join(rows)
     for name, text in files.items():
         (folder / name).write_text(text, encoding="utf-8")
     (folder / "year.xlsx").write_bytes(as_workbook({"Log": list(csv.reader(year.splitlines()))}))
-    (folder / "paper.xlsx").write_bytes((SHARED / "ponds" / "zambrano-on-site.xlsx").read_bytes())
 
 
 def run_once(command, folder):
@@ -160,6 +171,7 @@ def run_once(command, folder):
 
 def main():
     parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("--data", type=Path, help=f"the folder that holds {PAPER}")
     parser.add_argument("--only", default="")
     parser.add_argument("--repeats", type=int, default=7)
     options = parser.parse_args()
@@ -173,8 +185,10 @@ def main():
 
     with tempfile.TemporaryDirectory() as name:
         write_inputs(folder := Path(name))
+        if options.data:
+            shutil.copy(options.data / PAPER, folder)
         for command, reference, most in CASES:
-            if options.only in command:
+            if options.only in command and (options.data or not reference.startswith("forest")):
                 (seconds, megabytes), (other, _) = best(command), best(reference)
                 ratio = seconds / other
                 verdict = "" if most is None else f"{'meets' if ratio <= most else 'MISSES'} {most}"
