@@ -53,7 +53,7 @@ class LogChoices(NamedTuple):
     def options(self, table: TableChoices, as_of: date | None = None) -> "LogOptions":
         from nitrate_cli.logbook.events import Event
         from nitrate_cli.logbook.reader import LogOptions
-        from nitrate_cli.logbook.rows import parse_value
+        from nitrate_cli.logbook.values import parse_value
 
         given = {
             Event.KIT: self.kit,

@@ -67,11 +67,9 @@ _MEASURES = {
 }
 _PPM = r"(?:ppm|mg\s*/\s*l)"
 _AS_N = r"(?:\s*(?:of )?(?:(?P<nitrogen>no3[- ]?n|(?:as )?n|nitrogen)|no3-?|nitrate))?"
-_IN_PPM = re.compile(rf"\+?{ABOUT}(?P<number>{NUMBER})\s*(?P<unit>{_PPM})?{_AS_N}")
-_PORTION = re.compile(
-    rf"\+?{ABOUT}(?P<number>{NUMBER})\s*(?P<unit>[a-z]+)\b\s*(?:of )?(?P<what>.*)"
-)
-_CLAIM = re.compile(
+_IN_PPM = rf"\+?{ABOUT}(?P<number>{NUMBER})\s*(?P<unit>{_PPM})?{_AS_N}"
+_PORTION = rf"\+?{ABOUT}(?P<number>{NUMBER})\s*(?P<unit>[a-z]+)\b\s*(?:of )?(?P<what>.*)"
+_CLAIM = (
     rf"(?P<number>{NUMBER})\s*(?P<unit>[a-z]+)\s*(?:in|per|to|/)\s*(?P<water>\d.*?)\s*"
     rf"(?:gives|adds|raises(?: \w+)? by|=)\s*(?P<ppm>{NUMBER})\s*{_PPM}{_AS_N}"
 )
@@ -81,7 +79,7 @@ def parse_dose(text: str, header: str = "") -> float | Portion:
     """A number is in ppm, unless it or its header has another unit."""
     lowered, words = text.lower()[:60], words_of(header.lower().replace("mg/l", "ppm"))
     salt = next(filter(None, map(_SALTS.get, words)), None)
-    if match := _IN_PPM.fullmatch(lowered):
+    if match := re.fullmatch(_IN_PPM, lowered):
         number = read_number(match["number"])
         unit = "ppm" if match["unit"] or "ppm" in words else _measure_in(words)
         if unit is None and salt and number:
@@ -94,7 +92,7 @@ def parse_dose(text: str, header: str = "") -> float | Portion:
             return _portion(number, unit, salt)
         if (ppm := number * (NO3_PER_NITROGEN if match["nitrogen"] else 1)) <= MOST_DOSE_PPM:
             return ppm
-    elif (match := _PORTION.fullmatch(lowered)) and match["unit"] in _MEASURES:
+    elif (match := re.fullmatch(_PORTION, lowered)) and match["unit"] in _MEASURES:
         named = _salt_named(match["what"])
         if named or match["what"] in ("", "fertiliser", "fertilizer"):
             return _portion(read_number(match["number"]), _MEASURES[match["unit"]], named or salt)
@@ -107,7 +105,7 @@ def parse_dose(text: str, header: str = "") -> float | Portion:
 def parse_fertiliser(text: str) -> Fertiliser:
     if salt := _salt_named(text):
         return salt
-    if (match := _CLAIM.fullmatch(text.lower()[:100])) and match["unit"] in _MEASURES:
+    if (match := re.fullmatch(_CLAIM, text.lower()[:100])) and match["unit"] in _MEASURES:
         number, ppm = read_number(match["number"]), read_number(match["ppm"])
         litres = parse_size(match["water"], Event.VOLUME).size
         milligrams = ppm * litres * (NO3_PER_NITROGEN if match["nitrogen"] else 1)

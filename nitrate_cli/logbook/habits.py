@@ -18,9 +18,7 @@ _HABIT = re.compile(
     r"|\b(?=(?:daily|weekly|fortnightly)$))\s*(?P<rhythm>.*)",
     re.IGNORECASE,
 )
-_PERIOD = re.compile(
-    r"(?:(?P<count>\d{1,3}|other) ?)?(?P<period>day|daily|week|fortnight)(?:s|ly)?"
-)
+_PERIOD = r"(?:(?P<count>\d{1,3}|other) ?)?(?P<period>day|daily|week|fortnight)(?:s|ly)?"
 _DAYS_IN = {"day": 1, "daily": 1, "week": 7, "fortnight": 14}
 
 
@@ -72,7 +70,7 @@ def parse_weekday(text: str) -> int:
 
 def _parse_rhythm(text: str) -> Rhythm:
     words = [word for word in words_of(text) if word != "and"]
-    if match := _PERIOD.fullmatch(" ".join(words)):
+    if match := re.fullmatch(_PERIOD, " ".join(words)):
         count = 2 if match["count"] == "other" else int(match["count"] or 1)
         if count:
             return Rhythm(days=count * _DAYS_IN[match["period"]])

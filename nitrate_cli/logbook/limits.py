@@ -12,15 +12,14 @@ from nitrate_cli.logbook.quantities import Quantity, parameter_named, parameter_
 from nitrate_cli.logbook.readings import MOST_PPM, PPM, TO
 from nitrate_cli.tables.numbers import NUMBER, read_number
 
-_OF_NITRATE = re.compile(rf"(?:(?:[<≤]|max)\s*|(?P<low>{NUMBER}){TO})?(?P<high>{NUMBER}){PPM}")
+_OF_NITRATE = rf"(?:(?:[<≤]|max)\s*|(?P<low>{NUMBER}){TO})?(?P<high>{NUMBER}){PPM}"
 _LEAST = r"(?:min(?:imum)?\.?|at least|above|over|>=?|≥)\s*"
 _MOST = r"(?:max(?:imum)?\.?|at most|below|under|<=?|≤)\s*"
 _UNIT = r"\s*(?:[^\d\s.,-]\S*(?: (?:as n|caco3|n\w\d-n))?)??"
-_NAMED = re.compile(
-    r"(?P<name>[^\W\d].*?)(?:[\s:=]+|(?=[<>≤≥]))(?:(?P<none>none|off)|"
+_NAMED = (
+    r"(?i)(?P<name>[^\W\d].*?)(?:[\s:=]+|(?=[<>≤≥]))(?:(?P<none>none|off)|"
     rf"(?:(?:{_LEAST})?(?P<low>-?{NUMBER}){_UNIT}(?:{TO}|,?\s*{_MOST})(?P<high>-?{NUMBER})"
-    rf"|(?:(?P<least>{_LEAST})|(?P<most>{_MOST}))?(?P<only>-?{NUMBER}))(?P<unit>{_UNIT}))",
-    re.IGNORECASE,
+    rf"|(?:(?P<least>{_LEAST})|(?P<most>{_MOST}))?(?P<only>-?{NUMBER}))(?P<unit>{_UNIT}))"
 )
 
 
@@ -45,11 +44,11 @@ class StatedLimit(NamedTuple):
 def parse_limit(text: str) -> Limit | NamedLimit:
     """A plain Limit is for nitrate."""
     text = text.strip()
-    if match := _OF_NITRATE.fullmatch(text.lower()[:60]):
+    if match := re.fullmatch(_OF_NITRATE, text.lower()[:60]):
         low, high = (read_number(match[end] or "0") for end in ("low", "high"))
         found: NamedLimit | None = NamedLimit(Parameter.NITRATE, Limit(high, low))
     else:
-        match = _NAMED.fullmatch(text) if len(text) < 120 else None
+        match = re.fullmatch(_NAMED, text) if len(text) < 120 else None
         found = _named_limit(match) if match else None
     if found and found.name is not Parameter.NITRATE:
         return found

@@ -11,7 +11,7 @@ from nitrate_cli.logbook.quantities import Quantity
 from nitrate_cli.logbook.readings import ABOUT, BELOW, BOUND, TO
 from nitrate_cli.tables.numbers import NUMBER, read_number, to_number
 
-_MEASURED = re.compile(
+_MEASURED = (
     rf"{ABOUT}(?P<bound>{BOUND})?\s*(?P<first>-?{NUMBER})(?:{TO}(?P<second>{NUMBER}))?"
     rf"\s*(?P<plus>\+)?(?P<unit>(?![.,/:\d-]).*?)(?:\s*[x×*]\s*(?P<dilution>{NUMBER}))?"
 )
@@ -40,7 +40,7 @@ def parse_measurement(text: str, quantity: Quantity, usual_unit: str = "") -> Me
     parameter, lowered = quantity.parameter, text.lower()
     if lowered in _NONE_FOUND and parameter not in (Parameter.PH, Parameter.TEMPERATURE):
         return Measured(0.0, text)
-    match = _MEASURED.fullmatch(lowered) if len(text) < 60 else None
+    match = re.fullmatch(_MEASURED, lowered) if len(text) < 60 else None
     written = match and quantity.written_in(match["unit"])
     if not (match and written):
         example = f"a number in {parameter.unit}" if parameter.unit else "a number"

@@ -8,7 +8,7 @@ from nitrate_cli.logbook.columns import Columns, might_be_change, might_be_dose
 from nitrate_cli.logbook.entries import Entry, Tank
 from nitrate_cli.logbook.events import CHANGE_NAMES, Event, may_measure
 from nitrate_cli.logbook.parameters import Parameter
-from nitrate_cli.logbook.rows import Records
+from nitrate_cli.logbook.records import Records
 from nitrate_cli.model.actions import Test
 from nitrate_cli.model.kit import Kit
 from nitrate_cli.tables.cells import words_of

@@ -26,7 +26,7 @@ _NAMES = {
     Parameter.TEMPERATURE: r"(?:water|wasser)?temp(?:erat\w+)?|tmp",
     Parameter.OXYGEN: r"oxygene?|oxigeno|sauerstoff\w*|zuurstof\w*|o2|do|od",
 }
-_NAME = re.compile("|".join(rf"\b(?P<{each.name}>{names})\b" for each, names in _NAMES.items()))
+_NAME = "|".join(rf"\b(?P<{each.name}>{names})\b" for each, names in _NAMES.items())
 _ALSO_PLAIN_WORDS = frozenset(["do", "od", "ca", "mg", "mag", "tan", "sg", "amm", "ammo"])
 _UNIT_SPELLINGS = {
     "ppm": r"ppm|mg (?:(?:n|p|caco3) )?(?:per )?(?:l|litre|liter)(?: 1)?|mgl|caco3",
@@ -41,17 +41,13 @@ _UNIT_SPELLINGS = {
     "F": r"(?:deg|o)?f|fahrenheit",
     "other": r"[μu]mol(?: l)?|[μu]m|mv|[μum]s(?: cm)?|ml|g|kg|tsp|drops?|hours?|kpa|mmhg",
 }
-_UNIT = re.compile("|".join(rf"\b({each})\b" for each in _UNIT_SPELLINGS.values()) + "|(%)")
+_UNIT = "|".join(rf"\b({each})\b" for each in _UNIT_SPELLINGS.values()) + "|(%)"
 _UNIT_NAMES = ("", *_UNIT_SPELLINGS, "%")
-_AS_ELEMENT = re.compile(
-    r"\b(?:[np]|n[oh][234]n|po4p|tan|nitrogen\w*|azote|\w*sti[ck]+stof+|phosphor\w*)\b"
-)
-_FREE = re.compile(
-    r"\b(?:free|un ?ioni[sz]ed|non ?ioni[sz]ed|no ionizado|uia|toxic|libre|frei\w*)\b"
-)
-_TOTAL = re.compile(r"\b(?:total\w*|gesamt\w*|tan|nh4n?|nh3nh4|nh4nh3|amm?oni(?:um|o))\b")
+_AS_ELEMENT = r"\b(?:[np]|n[oh][234]n|po4p|tan|nitrogen\w*|azote|\w*sti[ck]+stof+|phosphor\w*)\b"
+_FREE = r"\b(?:free|un ?ioni[sz]ed|non ?ioni[sz]ed|no ionizado|uia|toxic|libre|frei\w*)\b"
+_TOTAL = r"\b(?:total\w*|gesamt\w*|tan|nh4n?|nh3nh4|nh4nh3|amm?oni(?:um|o))\b"
 # Another water, something put in, or a figure that was not measured.
-_NOT_THE_WATER = re.compile(
+_NOT_THE_WATER = (
     r"\b(?:tap\w*|source|mains|leitung\w*|grifo|robinet|kraan\w*|leiding\w*|ro|rodi|new|mix\w*"
     r"|air|aire|room|ambient\w*|outside|outdoor|luft\w*|raum\w*|lucht\w*|weather|soil|cpu"
     r"|dos(?:e|ed|es|ing|is|age)|add|added|up|down|buffer|remover|reducer|reactor|pump|heater"
@@ -168,18 +164,18 @@ def parameter_named(text: str) -> Quantity | None:
 def parameters_mentioned(text: str) -> set[Parameter]:
     """Those that a text may be a reading of, however unclear its unit or its other words."""
     words = _words(text)
-    if _NOT_THE_WATER.search(words) or names_note(text):
+    if re.search(_NOT_THE_WATER, words) or names_note(text):
         return set()
-    return set(_named_in(_UNIT.sub(" ", words)))
+    return set(_named_in(re.sub(_UNIT, " ", words)))
 
 
 @lru_cache(maxsize=1024)
 def _parse(text: str) -> tuple[Quantity | None, list[str]]:
     words = _words(text)
-    if _NOT_THE_WATER.search(words) or names_note(text):
+    if re.search(_NOT_THE_WATER, words) or names_note(text):
         return None, []
-    without_units = _UNIT.sub(" ", words)
-    named = _named_in(_UNIT.sub(" ", _words(bare_name(text)))) or _named_in(without_units)
+    without_units = re.sub(_UNIT, " ", words)
+    named = _named_in(re.sub(_UNIT, " ", _words(bare_name(text)))) or _named_in(without_units)
     if not named and (degrees := re.search(r"\bd ?([kg]h)\b", words)):
         named = {Parameter(degrees[1]): ""}
     if Parameter.ALKALINITY in named:
@@ -187,20 +183,20 @@ def _parse(text: str) -> tuple[Quantity | None, list[str]]:
     if len(named) != 1:
         return None, []
     ((parameter, name),) = named.items()
-    units = {_UNIT_NAMES[match.lastindex or 0] for match in _UNIT.finditer(words)}
+    units = {_UNIT_NAMES[match.lastindex or 0] for match in re.finditer(_UNIT, words)}
     if len(units) > 1 or not units <= _SCALES[parameter].keys():
         return None, []
 
     rest = without_units
     for known in (_FREE, _NAME, _AS_ELEMENT):
-        rest = known.sub(" ", rest)
+        rest = re.sub(known, " ", rest)
     other_words = [word for word in rest.split() if word not in _FILLERS]
     if other_words and name in _ALSO_PLAIN_WORDS and not _is_abbreviation(name, text):
         return None, []
-    as_element = parameter in _PER_ELEMENT and bool(_AS_ELEMENT.search(words))
-    if parameter is Parameter.AMMONIA and _FREE.search(words):
+    as_element = parameter in _PER_ELEMENT and bool(re.search(_AS_ELEMENT, words))
+    if parameter is Parameter.AMMONIA and re.search(_FREE, words):
         parameter = Parameter.FREE_AMMONIA
-    maybe_free = parameter is Parameter.AMMONIA and "nh3" in words and not _TOTAL.search(words)
+    maybe_free = parameter is Parameter.AMMONIA and "nh3" in words and not re.search(_TOTAL, words)
     return Quantity(parameter, "".join(units), as_element, maybe_free), other_words
 
 
@@ -210,7 +206,7 @@ def _words(text: str) -> str:
 
 
 def _named_in(words: str) -> dict[Parameter, str]:
-    return {Parameter[str(match.lastgroup)]: match[0] for match in _NAME.finditer(words)}
+    return {Parameter[str(match.lastgroup)]: match[0] for match in re.finditer(_NAME, words)}
 
 
 def _is_abbreviation(name: str, text: str) -> bool:

@@ -11,7 +11,7 @@ from nitrate_cli.logbook.columns import find_columns, marks_a_logbook
 from nitrate_cli.logbook.entries import Contents
 from nitrate_cli.logbook.events import Event
 from nitrate_cli.logbook.history import read_history
-from nitrate_cli.logbook.rows import Fault, Weight
+from nitrate_cli.logbook.records import Fault, Record, Weight
 from nitrate_cli.logbook.settings_file import read_settings_sheet
 from nitrate_cli.logbook.sheet import read_sheet
 from nitrate_cli.logbook.values import Value
@@ -56,7 +56,7 @@ def parse_logbook(table: Table, options: LogOptions, settings: Table | None = No
     for name, key in pick(keys, options.tank, table.source).items():
         records = log.records_of(key)
         if more := beside.records_of(key):
-            records = sorted(records + more, key=lambda record: record.dated.when.date())
+            records = sorted(records + more, key=Record.day)
         history = read_history(records, options.overrides, options.as_of, options.today)
         own = [*log.faults_of(key), *beside.faults_of(key), *history.faults]
         shown_name = None if columns.tank is None else name

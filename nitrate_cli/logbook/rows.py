@@ -1,17 +1,14 @@
 """A row of either layout becomes the events that it records."""
 
 from collections.abc import Callable
-from datetime import date
-from enum import IntEnum
+from datetime import date, datetime, time
 from functools import lru_cache, partial
 from math import inf
-from typing import NamedTuple
 
-from nitrate_cli.errors import CellError, Code, Problem, quoted
+from nitrate_cli.errors import CellError, Code, quoted
 from nitrate_cli.logbook.amounts import Amount
 from nitrate_cli.logbook.columns import Columns, is_after_change, is_nitrogen
 from nitrate_cli.logbook.events import (
-    EVERYDAY_WORDS,
     HABITS,
     REFILLS,
     SETTINGS,
@@ -28,6 +25,7 @@ from nitrate_cli.logbook.kits import parse_kit
 from nitrate_cli.logbook.measurements import Measured, parse_measurement, usual_unit
 from nitrate_cli.logbook.parameters import DEADLY, Parameter
 from nitrate_cli.logbook.readings import parse_reading
+from nitrate_cli.logbook.records import Fault, Record, Records, Weight
 from nitrate_cli.logbook.refill_columns import refill_parser
 from nitrate_cli.logbook.values import Value, parse_value
 from nitrate_cli.model.kit import Kit
@@ -35,47 +33,6 @@ from nitrate_cli.tables.cells import Reason, cells_of, is_blank
 from nitrate_cli.tables.numbers import is_number
 from nitrate_cli.tables.table import Table
 from nitrate_cli.tables.timeline import DatedRow
-
-__all__ = ["Fault", "Record", "Records", "Value", "Weight", "parse_value", "read_records"]
-
-
-class Record(NamedTuple):
-    """An event as written, before the tank's settings give it a meaning."""
-
-    dated: DatedRow
-    event: Topic
-    value: Value
-    kit: Kit | None = None  # this row's own
-    source: str | None = None  # the settings file, if it is from there
-
-
-class Weight(IntEnum):
-    """What follows when something cannot be read."""
-
-    NOTICE = 1
-    UNCHECKED = 2  # its tank cannot be called fine either
-    REFUSAL = 3  # nor can nitrate be estimated
-
-    @classmethod
-    def of(cls, topic: Topic) -> "Weight":
-        if topic in DEADLY or topic in (Parameter.NITRATE, Event.LARGEST_CHANGE):
-            return cls.UNCHECKED
-        return (
-            cls.NOTICE if isinstance(topic, Parameter) or topic in EVERYDAY_WORDS else cls.REFUSAL
-        )
-
-
-class Fault(NamedTuple):
-    problem: Problem
-    weight: Weight
-    name: str  # of its tank, or empty where it may be any
-
-
-class Records(NamedTuple):
-    by_line: dict[int, list[Record]]
-    faults: list[Fault]
-    skipped: dict[str, list[int]]  # the lines of each event that is not ours
-    passed_over: dict[int, Reason]
 
 
 def read_records(
@@ -86,10 +43,10 @@ def read_records(
     if columns.event is None:
         reader.read_wide(rows, change_first)
     else:
-        for dated in rows:
-            reader.read_long(dated)
+        reader.read_long(rows)
+    last_moment = datetime.combine(latest, time.max)
     for dated in rows:
-        if dated.when.date() > latest:
+        if dated.when > last_moment:
             reader.drop_as_future(dated)
     return reader.records
 
@@ -121,7 +78,22 @@ class _Reader:
             if not found and line not in faulted:  # its only amounts are zero
                 self.records.passed_over[line] = Reason.NOTHING
 
-    def read_long(self, dated: DatedRow) -> None:
+    def read_long(self, rows: list[DatedRow]) -> None:
+        """Rows that repeat an earlier one's cells repeat its record."""
+        plain, columns = [dated.row for dated in rows], self.columns
+        read = (columns.event, columns.value, columns.unit, columns.kit)
+        texts = zip(*(cells_of(plain, at) for at in read if at is not None), strict=True)
+        known: dict[tuple[str, ...], Record] = {}
+        for dated, found, cells in zip(rows, self.records.by_line.values(), texts, strict=True):
+            if like := known.get(cells):
+                found.append(Record._make((dated, like.event, like.value, like.kit, None)))
+                continue
+            faults = len(self.records.faults)
+            self._read_long_row(dated)
+            if found and len(self.records.faults) == faults:
+                known[cells] = found[0]
+
+    def _read_long_row(self, dated: DatedRow) -> None:
         row, columns = dated.row, self.columns
         name, text = row.cell(columns.event), row.cell(columns.value)
         try:
@@ -189,7 +161,7 @@ class _Reader:
         for dated, found, text in zip(rows, self.records.by_line.values(), cells, strict=True):
             if text in values:
                 kit = self._own_kit(dated) if has_kits else None
-                found.append(Record(dated, topic, values[text], kit))
+                found.append(Record._make((dated, topic, values[text], kit, None)))
             elif text in errors:
                 self._unread(dated, topic, text, errors[text])
 

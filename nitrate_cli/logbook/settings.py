@@ -17,7 +17,7 @@ __all__ = ["Limit", "Settings", "StatedLimit", "parse_largest_change", "parse_so
 
 _RO = r"(?:ro|r/o|ro/?di|di|distilled|osmosis|osmose|rain)(?: ?water)?"
 _TAP = r"(?:tap|mains|well)(?: ?water)?"
-_SOURCE = re.compile(rf"(?:(?P<percent>{NUMBER})\s*%\s*)?(?:(?P<ro>{_RO})|{_TAP})")
+_SOURCE = rf"(?:(?P<percent>{NUMBER})\s*%\s*)?(?:(?P<ro>{_RO})|{_TAP})"
 
 
 class Settings(NamedTuple):
@@ -68,7 +68,7 @@ class Settings(NamedTuple):
 
 
 def parse_source(text: str) -> float:
-    if match := _SOURCE.fullmatch(text.lower()[:60]):
+    if match := re.fullmatch(_SOURCE, text.lower()[:60]):
         share = read_number(match["percent"] or "100") / 100
         if share <= 1:
             return 1 - share if match["ro"] else share

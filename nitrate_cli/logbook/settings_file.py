@@ -9,7 +9,7 @@ from nitrate_cli.errors import Code, InputError, Problem, quoted
 from nitrate_cli.logbook.columns import find_columns
 from nitrate_cli.logbook.events import Event
 from nitrate_cli.logbook.history import read_history
-from nitrate_cli.logbook.rows import Fault, Records, Weight
+from nitrate_cli.logbook.records import Fault, Records, Weight
 from nitrate_cli.logbook.settings import Settings
 from nitrate_cli.logbook.sheet import Sheet, read_sheet
 from nitrate_cli.tables.names import name_key

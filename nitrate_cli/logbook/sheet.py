@@ -8,7 +8,8 @@ from nitrate_cli.errors import Code, Problem, quoted
 from nitrate_cli.logbook.columns import Columns
 from nitrate_cli.logbook.events import SETTINGS, Event, is_reading, may_measure
 from nitrate_cli.logbook.parameters import Parameter
-from nitrate_cli.logbook.rows import Fault, Record, Records, Weight, read_records
+from nitrate_cli.logbook.records import Fault, Record, Records, Weight
+from nitrate_cli.logbook.rows import read_records
 from nitrate_cli.tables.cells import Row, is_blank, starts_with_number
 from nitrate_cli.tables.names import by_name, name_key, problems_by_name
 from nitrate_cli.tables.order import oldest_first
@@ -57,7 +58,7 @@ def read_sheet(
         for line in table.carried
         if shares_unnamed or all(r.event in _SHARED for r in records.by_line.get(line, ()))
     }
-    groups = by_name((d for d in timeline.rows if d.row.line not in for_all), columns.tank)
+    groups = by_name([d for d in timeline.rows if d.row.line not in for_all], columns.tank)
     rows = {name_key(name): group for name, group in groups.items()}
     if any(rows):
         found += _take_out_readings(rows.get("", []), records)

@@ -81,14 +81,12 @@ _HALF_DAY = r"(?:\s*(?P<half>[ap])\.?\s?m\.?)?"
 _ZONE = r"\s*(?P<utc>z|utc|gmt)?\s*(?:(?P<sign>[-+])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?"
 # EST or [Europe/Paris] only says that the time is the one on the wall.
 _ZONE_NAME = r"(?:\s+(?:[a-z]{1,4}t|msk|wib)|\s*[(\[][a-z/_ ]+[)\]])?"
-_CLOCK = re.compile(
+_CLOCK = (
     r"(?P<hour>\d\d?)(?:[:.hu]?(?P<minute>\d\d)(?::?(?P<second>\d\d)(?:[.,]\d+)?)?)?"
     rf"{_HALF_DAY}(?:\s*(?:h|uhr|uur))?{_ZONE}{_ZONE_NAME}"
 )
-_TRAILING_CLOCK = re.compile(
-    r"(?:(?<=\d)t|[\s,]+)(\d\d?(?:[:h]\d\d|\s*[ap]\.?\s?m\b).*|\d\d?\.\d\d|\d{6}z?)$"
-)
-_INNER_CLOCK = re.compile(
+_TRAILING_CLOCK = r"(?:(?<=\d)t|[\s,]+)(\d\d?(?:[:h]\d\d|\s*[ap]\.?\s?m\b).*|\d\d?\.\d\d|\d{6}z?)$"
+_INNER_CLOCK = (
     r"(?P<before>.*?)(?:^|[\s,-]+)(?P<clock>\d\d?:\d\d(?::\d\d)?(?:\s*[ap]m)?(?:\s+[a-z]{1,4}t\b)?)"
     r"[\s,]+(?P<after>(?:\w.*\D)?(?:19|20)\d\d|\d+[-/.]\d+[-/.]\d+)"
 )
@@ -107,7 +105,7 @@ def parse_clock(text: str) -> Clock:
         return Clock(timedelta(hours=HOURS_BY_NAME[lowered]))
     if re.fullmatch(r"0[.,]\d+", text):  # a spreadsheet's share of a day
         return Clock(timedelta(seconds=round(86400 * float(text.replace(",", ".")))))
-    if match := _CLOCK.fullmatch(lowered):
+    if match := re.fullmatch(_CLOCK, lowered):
         hour, minute, second = (int(match[part] or 0) for part in ("hour", "minute", "second"))
         if match["half"] and hour <= 12:
             hour = hour % 12 + (12 if match["half"] == "p" else 0)
@@ -142,7 +140,7 @@ def parse_stamp(text: str) -> Stamp:
         return _stamp_at(SPREADSHEET_EPOCH + timedelta(seconds=seconds))
     if _UNIX_TIME.fullmatch(text):
         return _stamp_at(_UNIX_EPOCH + timedelta(seconds=int(text[:10])))
-    if inner := _INNER_CLOCK.fullmatch(text.lower()):
+    if inner := re.fullmatch(_INNER_CLOCK, text.lower()):
         day, clock = f"{inner['before']} {inner['after']}", inner["clock"]
     else:
         day, clock = split_clock(text)
@@ -152,7 +150,7 @@ def parse_stamp(text: str) -> Stamp:
 
 def split_clock(text: str) -> tuple[str, str]:
     """The date's text and the time's, which may be empty."""
-    match = _TRAILING_CLOCK.search(text.lower())
+    match = re.search(_TRAILING_CLOCK, text.lower())
     return (text[: match.start()], match[1]) if match else (text, "")
 
 

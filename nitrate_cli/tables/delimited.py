@@ -95,7 +95,7 @@ def _rows(lines: list[str], separator: str, source: str, problems: list[Problem]
                     break
                 width = len(cells) or width
                 if any(tidied := tidy_all(cells)):
-                    yield Row(done + 1, tidied)
+                    yield Row._make((done + 1, tidied))
                 done = end
         if done < len(lines):
             done += 1

@@ -21,9 +21,12 @@ def by_name(rows: Iterable[DatedRow], column: int | None) -> dict[str, list[Date
         return {"": every} if (every := list(rows)) else {}
     spellings: dict[str, str] = {}
     groups: dict[str, list[DatedRow]] = {}
+    as_typed: dict[str, list[DatedRow]] = {}
     for dated in rows:
         name = dated.row.cell(column)
-        groups.setdefault(spellings.setdefault(name_key(name), name), []).append(dated)
+        if name not in as_typed:
+            as_typed[name] = groups.setdefault(spellings.setdefault(name_key(name), name), [])
+        as_typed[name].append(dated)
     return groups
 
 

@@ -10,7 +10,10 @@ from nitrate_cli.words import listed
 
 def oldest_first(rows: Sequence[DatedRow]) -> list[DatedRow]:
     """Sort by day. A day keeps its file order (reversed if newest first) unless all have times."""
-    days = [row.when.toordinal() for row in rows]
+    moments = [row.when for row in rows]
+    if moments == sorted(moments):
+        return list(rows)
+    days = [moment.toordinal() for moment in moments]
     # Rows after the oldest day were appended, even where the rest is newest first.
     turn = len(days) - days[::-1].index(min(days)) if days else 0
     if sum((before > after) - (before < after) for before, after in pairwise(days[:turn])) <= 0:

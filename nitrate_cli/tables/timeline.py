@@ -186,5 +186,5 @@ def _in_one_zone(dated: list[tuple[datetime, Clock | None, Row]]) -> list[DatedR
             when += clock.since_midnight
             if clock.utc_offset is not None:
                 when += home - clock.utc_offset
-        rows.append(DatedRow(when, clock is not None, row))
+        rows.append(DatedRow._make((when, clock is not None, row)))
     return rows
