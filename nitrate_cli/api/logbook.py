@@ -30,7 +30,7 @@ from nitrate_cli.logbook.reader import LogOptions, parse_logbook
 from nitrate_cli.logbook.settings import Settings
 from nitrate_cli.logbook.values import parse_value
 from nitrate_cli.tables.names import pick
-from nitrate_cli.tanks import checks, remarks
+from nitrate_cli.tanks import remarks
 from nitrate_cli.tanks.alerts import unread_file, with_forecast_alerts
 from nitrate_cli.tanks.answer import Answer, Question, answer
 from nitrate_cli.tanks.away import plan_away
@@ -198,6 +198,8 @@ class Logbook(Editable[Contents]):
         skip_unread: bool = False,
     ) -> Results[TankCalibration]:
         """The parameters that each tank's log supports, and checks of the model on it."""
+        from nitrate_cli.tanks import checks  # it loads scipy, which nothing else here needs
+
         interval = options.share("interval", interval)
         options.count("seed", seed, 0, options.MOST_SEED)
         count = 0 if particles is None else options.count("particles", particles, 100, 1_000_000)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from nitrate_cli.api.results import Columns, Part
 from nitrate_cli.inference.mixture import Estimate
@@ -12,13 +13,15 @@ from nitrate_cli.tables.dates import iso_text
 from nitrate_cli.tanks.amounts import part_of
 from nitrate_cli.tanks.answer import Answer
 from nitrate_cli.tanks.away import Away
-from nitrate_cli.tanks.checks import Calibration
 from nitrate_cli.tanks.forecast import Crossing, Forecast, crossings, next_swatches
 from nitrate_cli.tanks.level import Level
 from nitrate_cli.tanks.routines import Routine
 from nitrate_cli.tanks.standing import RECENT_ENTRIES, Standing
 from nitrate_cli.tanks.status import Status
 from nitrate_cli.tanks.track import Track, follow, track_of
+
+if TYPE_CHECKING:
+    from nitrate_cli.tanks.checks import Calibration
 
 _FORECAST_COLUMNS = (
     "date", "nitrate", "nitrate_sd", "nitrate_low", "nitrate_high", "rate", "rate_low",
@@ -146,7 +149,7 @@ class TankPlan(Part):
 class TankCalibration(Part):
     name: str | None
     tank: Tank
-    calibration: Calibration
+    calibration: "Calibration"
     interval: float
 
     @cached_property
