@@ -1,25 +1,23 @@
 """The assumed-density filter, run for a whole bank of parameter sets at once."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from datetime import datetime, timedelta
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from typing import Generic, NamedTuple, TypeVar
 
-import numpy as np
-
-from nitrate_cli.inference.mixture import Mixture
-from nitrate_cli.model import likelihood, start
-from nitrate_cli.model.actions import Change, Dated, Test
-from nitrate_cli.model.belief import Array, Belief, collapse
-from nitrate_cli.model.dynamics import act, keep_positive, pass_time
+from nitrate_cli.inference.state import WEEK as WEEK
+from nitrate_cli.inference.state import State, Tested
+from nitrate_cli.inference.weighing import Weighing, weigh
+from nitrate_cli.model import start
+from nitrate_cli.model.actions import Dated, Test
+from nitrate_cli.model.dynamics import act, pass_time
+from nitrate_cli.model.habits import allow_for_dosing
+from nitrate_cli.model.likelihood import Wild
 from nitrate_cli.model.parameters import Bank
 
 Entry = TypeVar("Entry", bound=Dated)
-WEEK = timedelta(weeks=1)
-MEMORY = 0.993  # of the evidence, kept from one test to the next: keepers and tanks change
-_MOST_JUMP_CHANCE = 0.3
-_WORTH_A_FORK = 0.3  # the chance, after a test, that it was botched or the water jumped
+# `basic` allows for no botch, but points out a reading that one would explain 100 times better.
+_BASIC_WILD, _BASIC_ODDS = Wild(16, offset=1, power=1 / 0.9), 100
 
 
 class Flag(StrEnum):
@@ -28,130 +26,73 @@ class Flag(StrEnum):
     JUMP = "jump"  # confirms that the water really did jump
 
 
-class State(NamedTuple):
-    """After a surprising test there are two histories: the water stayed, or it jumped."""
-
-    belief: Belief
-    evidence: Array  # (histories, sets): log weights, less a constant
-    log_prior: Array  # (sets,)
-    forked_on: int | None = None  # the water that may have jumped
-
-    @property
-    def mixture(self) -> Mixture:
-        return Mixture(self.belief, _normalised(self.evidence + self.log_prior))
-
-
 class Step(NamedTuple, Generic[Entry]):
     entry: Entry
-    before: State
+    before: State  # at the entry's time
     after: State
     chance: float | None = None  # that was given to the reading; a density for a meter
-    wild_share: float = 0.0  # of that prediction, the part that ignores the water
     flag: Flag = Flag.NONE
 
 
 def run_filter(
-    entries: Sequence[Entry],
-    bank: Bank,
-    memory: float = MEMORY,
-    before_each: Callable[[Belief], Belief] = lambda belief: belief,
+    entries: Iterable[Entry], bank: Bank, state: State | None = None
 ) -> Iterator[Step[Entry]]:
-    state = State(start.prior(bank), np.zeros((1, len(bank))), start.log_odds(bank))
-    last_tested: dict[int, datetime] = {}  # by water
-    now, changed = entries[0].when, 0.0
+    """To resume a run, give the entries that follow a step, and its `after` as `state`."""
     for entry in entries:
-        belief, action = before_each(state.belief), entry.action
-        if entry.when > now:
-            belief = pass_time(belief, bank, (entry.when - now) / WEEK, entry.tap_share)
-        before, now = State(belief, *state[1:]), entry.when
-        if not isinstance(action, Test):
-            state = State(act(belief, bank, action, entry.tap_share), *state[1:])
-            if isinstance(action, Change):
-                changed += action.share
-                weeks = 1 + (now - entries[0].when) / WEEK
-                state = state._replace(log_prior=start.log_odds(bank, changed / weeks))
-            yield Step(entry, before, state)
-            continue
-        water = likelihood.water_of(action)
-        if start.sets_the_scale(bank, action, last_tested):
-            step = _first_test(entry, action, before, bank, tap_tested=bool(last_tested))
-        else:
-            weeks = (now - last_tested.get(water, datetime.min)) / WEEK
-            jump_chance = min(bank.jumps * (1 + weeks), _MOST_JUMP_CHANCE)
-            step = _test(entry, action, before, bank, jump_chance, memory)
-        last_tested[water], state = now, step.after
-        yield step
+        taken = step(state or State.at_first(bank, entry.when), entry)
+        yield taken
+        state = taken.after
 
 
-def _first_test(
-    entry: Entry, test: Test, before: State, bank: Bank, tap_tested: bool
-) -> Step[Entry]:
-    belief = start.centre_on(before.belief, test)
-    belief = keep_positive(
-        likelihood.update(belief, test, likelihood.fit(belief, bank, test)), bank
-    )
-    if not test.of_tap:
-        belief = start.assume_kept(belief, bank, tap_tested, entry.tap_share)
-    return Step(entry, before, before._replace(belief=belief), likelihood.wild_chance(test), 1.0)
-
-
-def _test(
-    entry: Entry, test: Test, before: State, bank: Bank, jump_chance: float, memory: float
-) -> Step[Entry]:
-    """Weigh three accounts of a reading: a sound test, a botched one, or a jump in the water."""
-    belief, evidence, log_prior, forked_on = before
-    found, wild = likelihood.fit(belief, bank, test), likelihood.wild_chance(test)
-    wild_share = bank.botched + jump_chance
-    sound = found.log_chance + math.log1p(-wild_share)
-    either = np.logaddexp(sound, _log(wild_share * wild))
-    chance = float(np.vdot(_normalised(evidence + log_prior), np.exp(either)))
-    doubt = wild_share * wild / chance if wild_share else 0.0
-    forks = jump_chance > 0 and doubt > _WORTH_A_FORK
-    if forks and forked_on is not None:
-        step = _test(entry, test, _rejoined(before), bank, jump_chance, memory)
-        return step._replace(before=before, chance=chance)
-
-    flag = Flag.NONE
-    # `basic` allows for no botch, but still points out what `adaptive` would have doubted.
-    if (bank.botched * wild > chance / 2) if bank.adaptive else chance < 0.01 * wild:
-        flag = Flag.SUSPECT
-    evidence = _faded(evidence, memory)
-    if forks:
-        stayed = np.logaddexp(sound, _log(bank.botched * wild))
-        jumped = start.jump_to(belief, test)
-        histories = (
-            likelihood.update(belief, test, found, np.exp(sound - stayed)),
-            likelihood.update(jumped, test, likelihood.fit(jumped, bank, test)),
+def step(state: State, entry: Entry) -> Step[Entry]:
+    belief, evidence, now, habits, tank, tap, began, bank = state
+    if entry.when > now:
+        belief, now = (
+            pass_time(belief, bank, (entry.when - now) / WEEK, entry.tap_share),
+            entry.when,
         )
-        belief = Belief(*(np.concatenate(parts, axis=-2) for parts in zip(*histories, strict=True)))
-        evidence = np.concatenate([evidence + stayed, evidence + _log(jump_chance * wild)])
-        after = State(keep_positive(belief, bank), evidence, log_prior, likelihood.water_of(test))
+        state = State(belief, evidence, now, habits, tank, tap, began, bank)
+
+    action, chance, flag = entry.action, None, Flag.NONE
+    if isinstance(action, Test):
+        weighing = weigh(state, action)
+        (belief, evidence), chance = weighing.after, weighing.chance
+        flag = _flag(weighing, bank, action)
+        if action.of_tap:
+            tap = Tested(tap.times + 1, now, action.face_value)
+        else:
+            if state.knows_nothing_of(action):
+                belief = start.assume_kept(belief, bank, tap.times > 0, entry.tap_share)
+                belief = allow_for_dosing(belief, bank, 0, habits.dosing)
+            tank = Tested(tank.times + 1, now, action.face_value)
     else:
-        belief = likelihood.update(belief, test, found, np.exp(sound - either))
-        after = State(keep_positive(belief, bank), evidence + either, log_prior, forked_on)
-        if forked_on == likelihood.water_of(test):
-            flag = Flag.JUMP if after.mixture.weights[1].sum() > 0.5 else flag
-            after = _rejoined(after)
-    return Step(entry, before, after, chance, wild_share, flag)
+        habits = habits.after(action, state.weeks)
+        belief = act(belief, bank, action, entry.tap_share)
+        belief = allow_for_dosing(belief, bank, state.habits.dosing, habits.dosing)
+    after = State(belief, evidence, now, habits, tank, tap, began, bank)
+    return Step(entry, state, after, chance, flag)
 
 
-def _rejoined(state: State) -> State:
-    evidence = np.logaddexp(*state.evidence)[None]
-    belief = collapse(state.belief, np.exp(state.evidence - evidence), axis=-2)
-    return State(belief, evidence, state.log_prior)
+def rate_is_known(entries: Sequence[Dated]) -> bool:
+    """Whether the tests say more about the rate than its prior does.
+
+    A slope is as precise as its points are spread in time, by Σ (t − t̄)². One test tells the
+    level about as well as the prior tells a week's build-up, so the two are even at one week².
+    A reading off the chart does not count, since it may stand for any level.
+    """
+    weeks = [
+        (entry.when - entries[0].when) / WEEK
+        for entry in entries
+        if isinstance(test := entry.action, Test) and not test.of_tap and test.high < math.inf
+    ]
+    mean = sum(weeks) / max(len(weeks), 1)
+    return sum((week - mean) ** 2 for week in weeks) >= 1
 
 
-def _faded(evidence: Array, memory: float) -> Array:
-    """Sets are forgiven a little, but the odds between two histories stand."""
-    if len(evidence) == 1:
-        return memory * evidence
-    return np.asarray(evidence - (1 - memory) * np.logaddexp(*evidence))
-
-
-def _normalised(log_weights: Array) -> Array:
-    weights = np.exp(log_weights - log_weights.max())
-    return np.asarray(weights / weights.sum())
-
-
-def _log(chance: float) -> float:
-    return math.log(chance) if chance else -math.inf
+def _flag(weighing: Weighing, bank: Bank, test: Test) -> Flag:
+    if not bank.adaptive:
+        doubted = _BASIC_WILD.chance(test) > _BASIC_ODDS * weighing.chance
+        return Flag.SUSPECT if doubted else Flag.NONE
+    if weighing.confirms > 1 / 2:
+        return Flag.JUMP
+    return Flag.SUSPECT if weighing.botched > 1 / 2 else Flag.NONE

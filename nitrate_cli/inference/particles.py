@@ -1,18 +1,21 @@
 """A particle filter on the same equations, which shows what the Gaussian shape loses.
 
-A particle is a belief with no variance, so the model's own steps move it and weigh it.
+A particle is a belief with no variance, so the model's own steps move it and weigh it. The
+Gaussian filter runs alongside only to keep the books: what has been tested, changed and dosed.
 """
 
 from collections.abc import Iterable, Iterator
 
 import numpy as np
-from scipy.special import softmax
+from scipy.special import logit, softmax
 
-from nitrate_cli.inference.filter import WEEK
+from nitrate_cli.inference.filter import WEEK, run_filter
+from nitrate_cli.inference.weighing import doubts
 from nitrate_cli.model import likelihood, start
 from nitrate_cli.model.actions import Dated, Test
 from nitrate_cli.model.belief import NITRATE, Array, Belief
 from nitrate_cli.model.dynamics import act, keep_positive, pass_time
+from nitrate_cli.model.habits import allow_for_dosing
 from nitrate_cli.model.parameters import Bank
 
 
@@ -27,29 +30,32 @@ def run_particles(
         noise = (root @ rng.standard_normal((count, 3, 1))).T.transpose(1, 0, 2)
         return keep_positive(Belief(belief.mean + noise, np.zeros((3, 3, 1, count))), bank)
 
-    cloud, now = draw(start.prior(bank)), None
-    tested: set[int] = set()
-    for entry in entries:
+    cloud = draw(start.prior(bank))
+    now = None
+    for entry, before, after, _, _ in run_filter(entries, bank):
         if now and entry.when > now:
             cloud = draw(pass_time(cloud, bank, (entry.when - now) / WEEK, entry.tap_share))
         now, action = entry.when, entry.action
-        if isinstance(action, Test):
-            first = start.sets_the_scale(bank, action, tested)
-            cloud = draw(start.centre_on(cloud, action)) if first else cloud
-            log_chance = likelihood.fit(cloud, bank, action).log_chance[0]
-            if bank.botched and not first:
-                odds = bank.botched / (1 - bank.botched)
-                log_chance = np.logaddexp(log_chance, np.log(odds * likelihood.wild_chance(action)))
-            cloud = _resampled(cloud, softmax(log_chance), rng)
-            if first and not action.of_tap:
-                cloud = draw(start.assume_kept(cloud, bank, bool(tested), entry.tap_share))
-            tested.add(likelihood.water_of(action))
+        if not isinstance(action, Test):
+            cloud = act(cloud, bank, action, entry.tap_share)
+            cloud = draw(allow_for_dosing(cloud, bank, before.habits.dosing, after.habits.dosing))
+        elif before.knows_nothing_of(action):
+            cloud = draw(start.centre_on(cloud, bank, action))
+            cloud = _resampled(cloud, likelihood.fit(cloud, bank, action).log_chance[0], rng)
+            if not action.of_tap:
+                cloud = start.assume_kept(cloud, bank, before.tap.times > 0, entry.tap_share)
+                cloud = draw(allow_for_dosing(cloud, bank, 0, after.habits.dosing))
         else:
-            cloud = draw(act(cloud, bank, action, entry.tap_share))
+            log_chance = likelihood.fit(cloud, bank, action).log_chance[0]
+            if bank.botched:
+                wild = doubts(before, before.mixture, action).wild.chance(action)
+                log_chance = np.logaddexp(log_chance, logit(bank.botched) + np.log(wild))
+            cloud = _resampled(cloud, log_chance, rng)
         yield cloud.mean[NITRATE, 0]
 
 
-def _resampled(cloud: Belief, weights: Array, rng: np.random.Generator) -> Belief:
+def _resampled(cloud: Belief, log_weights: Array, rng: np.random.Generator) -> Belief:
+    weights = softmax(log_weights)
     points = (np.arange(len(weights)) + rng.random()) / len(weights)
     kept = np.searchsorted(np.cumsum(weights), points)
     return Belief(cloud.mean.take(kept, axis=-1, mode="clip"), cloud.cov)

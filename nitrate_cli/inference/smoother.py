@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from nitrate_cli.inference.filter import run_filter
+from nitrate_cli.inference.filter import step
+from nitrate_cli.inference.state import State
 from nitrate_cli.model.actions import Dated
 from nitrate_cli.model.belief import Array, Belief, collapse
 from nitrate_cli.model.parameters import Bank
@@ -20,8 +21,10 @@ def smooth(entries: Sequence[Dated], bank: Bank) -> tuple[Array, Array]:
     joint Gaussian of two neighbours, so no transition has to be remembered or paired with a step.
     """
     means, covs = np.empty((len(entries), 6)), np.empty((len(entries), 6, 6))
-    for at, step in enumerate(run_filter(entries, bank, before_each=_with_copy)):
-        joint = collapse(*step.after.mixture, axis=(-2, -1))
+    state = State.at_first(bank, entries[0].when)
+    for at, entry in enumerate(entries):
+        state = step(state._replace(belief=_with_copy(state.belief)), entry).after
+        joint = collapse(*state.mixture, axis=(-2, -1))
         means[at], covs[at] = joint.mean[:, 0, 0], joint.cov[:, :, 0, 0]
 
     # x_before | x_now has gain G = C P⁺ and covariance P_before − G Cᵀ

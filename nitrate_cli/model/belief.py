@@ -20,6 +20,15 @@ class Belief(NamedTuple):
     cov: Array  # (state, state, histories, sets)
 
 
+def transform(belief: Belief, rows: Array) -> Belief:
+    """m ← F m and P ← F P Fᵀ, where F moves only N and r, and `rows` (2, 3, sets) are theirs."""
+    mean, cov = belief.mean.copy(), belief.cov.copy()
+    mean[:2] = np.einsum("ijs,jhs->ihs", rows, mean[:3])
+    cov[:2] = np.einsum("ijs,jkhs->ikhs", rows, cov[:3])
+    cov[:, :2] = np.einsum("ijs,kjhs->kihs", rows, cov[:, :3])
+    return Belief(mean, cov)
+
+
 def combine(belief: Belief, component: int, weights: Array | tuple[float, float, float]) -> Belief:
     """Replace one component by a weighted sum of N, r and T."""
     mean, cov = belief.mean.copy(), belief.cov.copy()

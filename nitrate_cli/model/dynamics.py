@@ -1,91 +1,78 @@
-"""How the state moves: with time, and with what the keeper does."""
+"""How the state moves: with time, and with what the keeper does.
 
-import math
+Plants take a share λ of the level each week, so the net rate is r = g − λ N for a production g.
+Whatever moves the level by δ therefore moves the state by δ (1, −λ, 0).
+"""
+
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import exprel
 
+from nitrate_cli.model import assumptions as assumed
 from nitrate_cli.model.actions import Action, Change, Dose, StockChange, TopUp
-from nitrate_cli.model.belief import NITRATE, RATE, TAP, Array, Belief, combine, mean_square, widen
+from nitrate_cli.model.belief import NITRATE, RATE, TAP, Array, Belief, transform, widen
 from nitrate_cli.model.parameters import Bank
 
-UNLOGGED_SHARE = 0.4  # the size of one change that nobody wrote down
-GUESSED_SHARE_ERROR = 0.4  # of a change of unstated size, as a share of that size
-# A net rate near zero can hide a large turnover, so its drift also scales with the level.
-TURNOVER = 0.1  # a week
-# Plants and bacteria grow to meet their supply, so a net rate fades by about a fifth in a year.
-EASING = 0.004  # a week
+_IDENTITY = _N, _R, _T = np.eye(3)[..., None]  # each picks one component, in every set
+# Gauss points, which are exact for a cubic such as Q of `basic`, and follow a decay closely.
+_NODES, _NODE_WEIGHTS = np.polynomial.legendre.leggauss(8)
+_TIMES = np.append((_NODES + 1) / 2, 1)[:, None]  # as shares of a gap, and then its end
+
+
+class _Flow(NamedTuple):
+    """The laws of motion. Three white noises drive them: of the level, production and the tap."""
+
+    decay: Array  # κ + λ
+    pull: Array  # (3, 3, sets): dx/dt = pull · x, and pull² = −decay × pull
+    kicks: Array  # (noises, 3, sets): the direction in which each moves the state
+    least: Array  # (noises, 1, sets): its variance in a week is least + gain : E[x xᵀ]
+    gain: Array  # (noises, 3, 3, sets)
 
 
 class _Gap(NamedTuple):
-    """What a gap does, whatever the state. Most gaps are a few whole days, so these are cached."""
-
-    weights: Array  # of N, r and T in the new N
-    rate_noise: Array  # qΔ, before the part that grows with the state
-    drift: Array
-    noise_shape: Array  # [[Δ²/3, Δ/2], [Δ/2, 1]]
-    wander: Array
-    unlogged: Array
-    tap_noise: Array
-    tap_drift: Array
+    flow: _Flow
+    rows: Array  # of F
+    spread: Array  # (3, 3, noises, sets): Q, for each noise at unit variance
 
 
-@lru_cache(maxsize=32)
-def _gap(bank: Bank, weeks: float, tap_share: float) -> _Gap:
-    # dN = (r − κ (N − T)) dt gives N⁺ = (1 − κ reach) N + reach r + κ reach T
-    reach = weeks * exprel(-weeks * bank.unlogged)
-    replaced = bank.unlogged * reach
-    terms = _Gap(
-        np.array([1 - replaced, reach, tap_share * replaced]),
-        weeks * bank.q,
-        weeks * bank.drift**2,
-        np.array([[reach**2 / 3, reach / 2], [reach / 2, np.ones_like(reach)]]),
-        reach * bank.wander**2,
-        UNLOGGED_SHARE * replaced,
-        weeks * bank.q_tap,
-        weeks * bank.tap_drift**2,
-    )
-    return _Gap(*(term[..., None, :] for term in terms))
+class _Refill(NamedTuple):
+    rows: Array
+    doubt: Array  # (2, 2, 3, 3, sets): the covariance of N and r gains doubt : E[x xᵀ]
 
 
 def pass_time(belief: Belief, bank: Bank, weeks: float, tap_share: float = 1) -> Belief:
-    """The exact transition over a gap. With no unlogged changes, F and Q are the textbook's."""
-    gap, squares = _gap(bank, weeks, tap_share), np.square(belief.mean)
-    rate_noise = gap.rate_noise + gap.drift * (squares[RATE] + TURNOVER**2 * squares[NITRATE])
-    level_noise = gap.wander * squares[NITRATE] + gap.unlogged * _contrast(belief, tap_share)
+    """With no uptake or unlogged changes, F and Q are the textbook's.
 
-    moved = mean, cov = combine(belief, NITRATE, gap.weights)
-    cov[:2, :2] += rate_noise * gap.noise_shape
-    cov[NITRATE, NITRATE] += level_noise
-    cov[TAP, TAP] += gap.tap_noise + gap.tap_drift * squares[TAP]
-    if bank.adaptive:
-        eased = math.exp(-EASING * weeks)
-        mean[RATE] *= eased
-        cov[RATE] *= eased
-        cov[:, RATE] *= eased
+    Noise that grows with the state is taken at the state halfway through the gap.
+    """
+    flow, rows, spread = _gap(bank, weeks, tap_share)
+    moved = transform(belief, rows)
+    halfway = (belief.mean[:3] + moved.mean[:3]) / 2
+    squares = halfway[:, None] * halfway + belief.cov[:3, :3]
+    variances = flow.least + np.einsum("nijs,ijhs->nhs", flow.gain, squares)
+    moved.cov[:3, :3] += np.einsum("ijns,nhs->ijhs", spread, variances)
     return keep_positive(moved, bank)
 
 
 def act(belief: Belief, bank: Bank, action: Action, tap_share: float = 1) -> Belief:
     match action:
-        case Change(share, guessed) if share:
-            # N⁺ = (1 − f) N + f T, and the doubt in f adds σ_f² E[(T − N)²]
-            doubt = _share_variance(bank, share, guessed) * _contrast(belief, tap_share)
-            return widen(
-                combine(belief, NITRATE, (1 - share, 0, share * tap_share)), NITRATE, doubt
-            )
-        case TopUp(share, guessed) if share:
-            # N⁺ = N + f T
-            doubt = _share_variance(bank, share, guessed) * tap_share**2 * mean_square(belief, TAP)
-            return widen(combine(belief, NITRATE, (1, 0, share * tap_share)), NITRATE, doubt)
+        case Change(share) | TopUp(share) if share:
+            rows, doubt = _refill(bank, action, tap_share)
+            moved, mean = transform(belief, rows), belief.mean[:3]
+            squares = mean[:, None] * mean + belief.cov[:3, :3]
+            moved.cov[:2, :2] += np.einsum("klijs,ijhs->klhs", doubt, squares)
+            return moved
         case Dose(ppm):
             mean = belief.mean.copy()
-            mean[NITRATE] += ppm
+            mean[:3] += ppm * _with_level(bank)[:, None]
             return Belief(mean, belief.cov)
         case StockChange():
-            return widen(belief, RATE, (0.5 * belief.mean[RATE]) ** 2 + _rate_scale(belief) ** 2)
+            # A net rate near zero can hide a large production. `basic` guesses at it.
+            least, uptake = (bank.scale.faint, bank.uptake) if bank.adaptive else (1, 0.1)
+            hidden = least + uptake * abs(belief.mean[NITRATE])
+            return widen(belief, RATE, (assumed.VAGUE * belief.mean[RATE]) ** 2 + hidden**2)
     return belief
 
 
@@ -94,23 +81,61 @@ def keep_positive(belief: Belief, bank: Bank) -> Belief:
     mean, cov = belief
     if not bank.adaptive or mean[: TAP + 1 : TAP].min() >= 0:
         return belief
-    direction = cov[NITRATE] / np.maximum(cov[NITRATE, NITRATE], 1e-12)
+    direction = cov[NITRATE] / np.maximum(cov[NITRATE, NITRATE], 1e-30)
     mean = mean - np.minimum(mean[NITRATE], 0) * direction
-    mean[[NITRATE, TAP]] = mean[[NITRATE, TAP]].clip(min=0)
+    mean[: TAP + 1 : TAP] = np.maximum(mean[: TAP + 1 : TAP], 0)
     return Belief(mean, cov)
 
 
-def _rate_scale(belief: Belief) -> Array:
-    return np.asarray(1 + TURNOVER * abs(belief.mean[NITRATE]))
+@lru_cache(maxsize=16)
+def _flow(bank: Bank, tap_share: float) -> _Flow:
+    # dN/dt = r − κ (N − T)
+    excess, production = _N - tap_share * _T, _R + bank.uptake * _N
+    pull = _with_level(bank)[:, None] * (_R - bank.unlogged * excess)
+    level_gain = (
+        _square(bank.wander * _N)
+        + _square(assumed.FEEDING * bank.adaptive * production)
+        # κ / f changes a week, each of the usual share f
+        + bank.unlogged * assumed.ROUTINE * _square(excess)
+    )
+    return _Flow(
+        bank.unlogged + bank.uptake,
+        pull,
+        np.array(np.broadcast_arrays(_with_level(bank), _R, _T)),
+        np.array([np.zeros(len(bank)), bank.q, bank.q_tap])[:, None],
+        np.array([level_gain, _square(bank.drift * production), _square(bank.tap_drift * _T)]),
+    )
 
 
-def _contrast(belief: Belief, tap_share: float) -> Array:
-    """E[(N − T)²], for the refill water's T."""
-    mean, cov = belief
-    tap = tap_share * mean[TAP]
-    spread = cov[NITRATE, NITRATE] + tap_share * (tap_share * cov[TAP, TAP] - 2 * cov[NITRATE, TAP])
-    return np.asarray(np.square(mean[NITRATE] - tap) + spread)
+# Most gaps are a few whole days, and most changes one of a few sizes.
+@lru_cache(maxsize=256)
+def _gap(bank: Bank, weeks: float, tap_share: float) -> _Gap:
+    flow, times = _flow(bank, tap_share), weeks * _TIMES
+    # F(t) = exp(t pull) = I + reach(t) pull, and Q = ∫ F(t) kick kickᵀ F(t)ᵀ dt
+    reach = times * exprel(-times * flow.decay)
+    bent = np.einsum("ijs,njs->nis", flow.pull, flow.kicks)
+    echoes = flow.kicks + reach[:-1, None, None] * bent
+    spread = np.einsum("t,tnis,tnjs->ijns", weeks / 2 * _NODE_WEIGHTS, echoes, echoes)
+    return _Gap(flow, (_IDENTITY + reach[-1] * flow.pull)[:2], spread)
 
 
-def _share_variance(bank: Bank, share: float, guessed: bool) -> Array:
-    return np.asarray(bank.sigma_f**2 + (GUESSED_SHARE_ERROR * share * guessed) ** 2)
+@lru_cache(maxsize=128)
+def _refill(bank: Bank, action: Change | TopUp, tap_share: float) -> _Refill:
+    # The level moves by f (T − N) in a change, and by f T in a top-up. f is uncertain.
+    contrast = tap_share * _T - isinstance(action, Change) * _N
+    # Errors add up as variances, so that many small changes are as doubtful as one of their sum.
+    size = action.share / assumed.ROUTINE if bank.adaptive else 1
+    variance = size * bank.sigma_f**2 + (assumed.FAIR * action.share * action.guessed) ** 2
+    moved = _with_level(bank)[:2]
+    return _Refill(
+        _IDENTITY[:2] + action.share * moved[:, None] * contrast,
+        variance * _square(moved)[:, :, None, None] * _square(contrast),
+    )
+
+
+def _with_level(bank: Bank) -> Array:
+    return np.asarray(_N - bank.uptake * _R)
+
+
+def _square(vector: Array) -> Array:
+    return np.asarray(vector[:, None] * vector)

@@ -36,7 +36,7 @@ class Kit(NamedTuple):
     description: str = ""
     as_nitrogen: bool = False
     top: float = inf  # the most that a meter shows
-    meter_noise: tuple[float, float] = (1.0, 0.15)
+    meter_noise: tuple[float, float] | None = None  # its stated sd: ppm, and a share of the level
     opens_below: bool = False  # the first label reads "<0.5"
     marine: bool = False  # made for sea water alone
     finer: "Kit | None" = None  # how it is read below its first step
@@ -53,14 +53,6 @@ class Kit(NamedTuple):
     def is_beyond(self, reading: Reading) -> bool:
         """Whether the number is more than the kit shows, and so was worked out from a dilution."""
         return self.most < reading.high < inf and reading.low > -inf
-
-    @property
-    def usual_noise(self) -> tuple[float, float]:
-        """A first guess at one reading's sd: ppm near zero, and a share of the level."""
-        if not self.labels:
-            return self.meter_noise
-        # A chart that starts with finer steps is made for fainter colours.
-        return 0.7 * sqrt(self.labels[1]), 0.18
 
     @property
     def chart(self) -> str:

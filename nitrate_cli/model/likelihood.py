@@ -7,15 +7,14 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import log_ndtr
 
+from nitrate_cli.model import assumptions as assumed
 from nitrate_cli.model.actions import Test
 from nitrate_cli.model.belief import NITRATE, TAP, Array, Belief
 from nitrate_cli.model.parameters import Bank
 
 _LOG_ROOT_TAU = 0.5 * math.log(math.tau)
-_MOST_EXCESS = 8  # a miss of three sd
+_MOST_EXCESS = assumed.MOST_MISS**2 - 1
 _FAR = 1e30  # stands in for an open end, where infinity would give 0 × ∞
-# A botched test can show any colour: log(1 + z) is logistic, whatever the water holds.
-_WILD_CENTRE, _WILD_SCALE = math.log(16), 0.9
 
 
 class Fit(NamedTuple):
@@ -32,6 +31,31 @@ class Prediction(NamedTuple):
     mean: Array
     variance: Array
     growth: Array  # ρ² E[c]: half the rise of the variance with the mean
+
+
+class Wild(NamedTuple):
+    """What a test shows if it says nothing of the water as we knew it: any colour at all.
+
+    log(z + offset) is logistic, so a reading of ten times the centre, or a tenth, is no surprise.
+    """
+
+    centre: float
+    offset: float = 0
+    power: float = 1
+
+    def below(self, edge: float) -> float:
+        return 0.0 if edge < 0 else 1 - 1 / (1 + self._odds(edge))
+
+    def chance(self, test: Test) -> float:
+        """For a meter, a density."""
+        if test.low < test.high:
+            return max(self.below(test.high) - self.below(test.low), 1e-300)
+        ratio = (test.high + self.offset) / self.centre
+        slope: float = self.power * ratio ** (self.power - 1) / self.centre
+        return slope / (1 + self._odds(test.high)) ** 2
+
+    def _odds(self, edge: float) -> float:
+        return math.pow((edge + self.offset) / self.centre, self.power)
 
 
 def water_of(test: Test) -> int:
@@ -63,7 +87,7 @@ def fit(belief: Belief, bank: Bank, test: Test) -> Fit:
 
 
 def update(belief: Belief, test: Test, found: Fit, trust: Array | float = 1.0) -> Belief:
-    """The exact posterior moments, where `trust` is the chance that the test was sound."""
+    """The posterior moments, exact if ρ = 0. `trust` is the chance that the test was sound."""
     slope = trust * found.slope
     curvature = trust * found.curvature + slope * (found.slope - slope)
     row = belief.cov[water_of(test)]
@@ -71,27 +95,13 @@ def update(belief: Belief, test: Test, found: Fit, trust: Array | float = 1.0) -
     return Belief(belief.mean + row * slope, belief.cov + row[:, None] * row * curvature)
 
 
-def wild_chance(test: Test) -> float:
-    """The chance of this reading from a botched test; for a meter, its density."""
-    below = wild_chance_below(test.high)
-    if test.low == test.high:
-        return below * (1 - below) / (_WILD_SCALE * (1 + test.high))
-    return max(below - wild_chance_below(test.low), 1e-300)
-
-
-def wild_chance_below(edge: float) -> float:
-    if edge < 0:
-        return 0.0
-    return 1 / (1 + math.exp((_WILD_CENTRE - math.log1p(edge)) / _WILD_SCALE))
-
-
 def predict(belief: Belief, bank: Bank, test: Test) -> Prediction:
     water, sigma, rho = water_of(test), bank.sigma, bank.rho
-    if bank.kit is None:
+    if not bank.adaptive:
         sigma = sigma * test.reading.dilution
-    elif test.kit != bank.kit or test.scale != 1:
-        (floor, share), (bank_floor, bank_share) = test.kit.usual_noise, bank.kit.usual_noise
-        sigma, rho = sigma * (test.scale * floor / bank_floor), rho * (share / bank_share)
+    elif test.kit != bank.scale.kit or test.scale != 1:
+        (floor, share), (own_floor, own_share) = map(bank.scale.noise, (test.kit, bank.scale.kit))
+        sigma, rho = sigma * (test.scale * floor / own_floor), rho * (share / own_share)
     mean, variance, square = belief.mean[water], belief.cov[water, water], rho * rho
     noise = sigma * sigma + square * (mean * mean + variance)
     return Prediction(mean, variance + noise, square * mean)

@@ -1,16 +1,17 @@
 """The models' parameters, what is believed of each before any log, and banks of them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import ndtri
 
+from nitrate_cli.model import assumptions as assumed
 from nitrate_cli.model.belief import Array
 from nitrate_cli.model.kit import Kit
-
-BANK_SIZE = 64
+from nitrate_cli.model.scale import Scale
 
 
 class Parameter(NamedTuple):
@@ -40,27 +41,26 @@ BASIC = {
     "tap": Parameter("tap nitrate at the first entry, ppm", 5),
     "tap_sd": Parameter("its sd", 10),
 }
+_FAIR, _WIDE = 1 + assumed.FAIR, assumed.WIDE
 ADAPTIVE = {
-    "unlogged": Parameter("share changed unlogged, a week", 0.16, 1.7, absent=0.5, most=20),
-    "rho": Parameter("reading noise, share of level", 0.18, 1.3, most=0.6),
-    "drift": Parameter("drift of the rate, share a √week", 0.055, 1.5, most=5),
-    "wander": Parameter("wander of the level, share a √week", 0.035, 2.0, most=5),
-    "sigma": Parameter("reading noise near zero, ppm", 1, 1.6, least=0.001),
-    "sigma_f": Parameter("error in a change's share", 0.03, most=0.5),
-    "tap_drift": Parameter("drift of the tap, share a √week", 0.05, most=5),
-    "botched": Parameter("share of tests that are botched", 0.03, most=0.5),
-    "jumps": Parameter("chance of a sudden jump, a week", 0.003, most=0.3),
+    "unlogged": Parameter(
+        "share changed unlogged, a week", assumed.UNLOGGED, _WIDE, assumed.ABSENT, most=20
+    ),
+    "rho": Parameter("reading noise, share of level", assumed.RHO, _FAIR, most=0.6),
+    "drift": Parameter("drift of the rate, share a √week", assumed.DRIFT, _FAIR, most=5),
+    "wander": Parameter("wander of the level, share a √week", assumed.WANDER, _WIDE, most=5),
+    "sigma": Parameter("reading noise near zero, ppm", assumed.SIGMA, _FAIR, least=1e-9),
+    "uptake": Parameter(
+        "share of level taken up, a week", assumed.UPTAKE, _WIDE**2, assumed.ABSENT, most=20
+    ),
+    "sigma_f": Parameter("error in a change's share", assumed.SIGMA_F, most=0.5),
+    "tap_drift": Parameter("drift of the tap, share a √week", assumed.TAP_DRIFT, most=5),
+    "botched": Parameter("share of tests that are botched", assumed.BOTCHED, most=0.5),
+    "jumps": Parameter("chance of a sudden jump, a week", assumed.JUMPS, most=0.3),
 }
 MODELS = {"adaptive": ADAPTIVE, "basic": BASIC}
-# What `adaptive` takes as given: least drifts, and a vague state until the first test.
-_ADAPTIVE_BASE = {
-    "q": 0.006, "q_tap": 0.002, "nitrate": 20, "nitrate_sd": 30, "rate": 0, "rate_sd": 1.5,
-    "tap": 5, "tap_sd": 10,
-}  # fmt: skip
-
-
-# A few tanks are fed and changed so heavily that their level says little about their rate.
-HEAVILY_FED, _HEAVY_RATE_SD = slice(5, None, 11), 15
+# This only starts the rate off, so it is neither reported nor pinned.
+_ROUTINE = Parameter("share changed a week, as the log began", assumed.ROUTINE, _WIDE)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -85,13 +85,20 @@ class Bank:
     tap_drift: Array
     wander: Array
     unlogged: Array
+    uptake: Array
+    routine: Array
     botched: float
     jumps: float
-    kit: Kit | None  # whose noise `sigma` and `rho` are; None where all kits are alike
+    scale: Scale
     adaptive: bool
+    memory: float
 
     def __len__(self) -> int:
         return len(self.sigma)
+
+    def ahead(self) -> "Bank":
+        """For the days to come, in which no water is changed unless we say so."""
+        return _without_unlogged(self)
 
 
 class Model(NamedTuple):
@@ -104,46 +111,74 @@ class Model(NamedTuple):
     def adaptive(self) -> bool:
         return self.name == "adaptive"
 
-    def priors(self, kit: Kit) -> dict[str, Parameter]:
-        """For a log whose first tank test was made with `kit`."""
+    def priors(self, scale: Scale) -> dict[str, Parameter]:
         priors = dict(MODELS[self.name])
         if self.adaptive:
-            for name, usual in zip(("sigma", "rho"), kit.usual_noise, strict=True):
-                priors[name] = priors[name]._replace(usual=usual)
+            priors = {"routine": _ROUTINE} | priors
+            spread = _FAIR if scale.kit.labels or scale.kit.meter_noise else _WIDE
+            for name, usual in zip(("sigma", "rho"), scale.noise(scale.kit), strict=True):
+                priors[name] = priors[name]._replace(usual=usual, spread=spread)
         return priors | {
             name: Parameter(priors[name].meaning, value) for name, value in self.pinned.items()
         }
 
-    def bank(self, kit: Kit) -> Bank:
-        """The bank that every estimate runs on."""
-        learned = learnable(self.priors(kit)) if self.adaptive else {}
-        points = even_points(BANK_SIZE, len(learned))
-        values = {
-            name: learned[name].quantile(at) for name, at in zip(learned, points, strict=True)
-        }
-        return self.bank_of(kit, values)
+    def bank(self, kit: Kit, meter_level: float = assumed.FINEST_METER) -> Bank:
+        """The bank that every estimate runs on, for a log whose first tank test was with `kit`."""
+        return _usual_bank(self.name, tuple(self.pinned.items()), Scale(kit, meter_level))
 
-    def bank_of(self, kit: Kit, values: Mapping[str, Array]) -> Bank:
+    def bank_of(self, scale: Scale, values: Mapping[str, Array]) -> Bank:
         """A bank with these values, and the usual one for every other parameter."""
         given: dict[str, Array | float] = {
-            **dict.fromkeys(ADAPTIVE, 0.0),
-            **_ADAPTIVE_BASE,
-            **{name: prior.usual for name, prior in self.priors(kit).items()},
+            **dict.fromkeys([*BASIC, *ADAPTIVE, "routine"], 0.0),
+            **_before_any_test(scale.middle),
+            **{name: prior.usual for name, prior in self.priors(scale).items()},
             **values,
         }
         botched, jumps = float(given.pop("botched")), float(given.pop("jumps"))
         size = max(map(len, values.values()), default=1)
         arrays = {name: np.full(size, value, float) for name, value in given.items()}
-        if self.adaptive:
-            arrays["rate_sd"][HEAVILY_FED] = _HEAVY_RATE_SD
-        own_kit = kit if self.adaptive else None
-        return Bank(**arrays, botched=botched, jumps=jumps, kit=own_kit, adaptive=self.adaptive)
+        return Bank(
+            **arrays,
+            botched=botched,
+            jumps=jumps,
+            scale=scale,
+            adaptive=self.adaptive,
+            memory=assumed.MEMORY,
+        )
+
+
+# Tanks with the same kit share a bank, and with it the transitions that are cached by bank.
+@lru_cache(maxsize=32)
+def _usual_bank(name: str, pinned: tuple[tuple[str, float], ...], scale: Scale) -> Bank:
+    model = Model(name, dict(pinned))
+    learned = learnable(model.priors(scale)) if model.adaptive else {}
+    points = even_points(assumed.SETS, len(learned))
+    return model.bank_of(
+        scale, {name: learned[name].quantile(at) for name, at in zip(learned, points, strict=True)}
+    )
+
+
+@lru_cache(maxsize=32)
+def _without_unlogged(bank: Bank) -> Bank:
+    return replace(bank, unlogged=np.zeros(len(bank)))
+
+
+def _before_any_test(level: float) -> dict[str, float]:
+    """Anywhere on the chart. The first tank test replaces all of this."""
+    tap = assumed.TAP_SHARE * level
+    spreads = {
+        "nitrate_sd": _WIDE * level,
+        "rate_sd": assumed.ROUTINE * level,
+        "tap_sd": _WIDE * tap,
+    }
+    return {"nitrate": level, "tap": tap} | spreads
 
 
 def learnable(priors: Mapping[str, Parameter]) -> dict[str, Parameter]:
     return {name: prior for name, prior in priors.items() if prior.spread != 1}
 
 
+@cache
 def even_points(count: int, dimensions: int) -> Array:
     """Points that fill the unit cube evenly, shaped (dimensions, count).
 

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +11,8 @@ from scipy.special import logsumexp, softmax
 from nitrate_cli.inference.filter import run_filter
 from nitrate_cli.logbook.entries import Entry
 from nitrate_cli.model.belief import Array
-from nitrate_cli.model.kit import Kit
-from nitrate_cli.model.parameters import Model, Parameter, even_points, learnable
+from nitrate_cli.model.parameters import MODELS, Model, Parameter, even_points, learnable
+from nitrate_cli.model.scale import Scale
 
 _SETS = 1024
 _ENOUGH_SETS = 40  # effective ones, below which the search zooms in
@@ -48,13 +49,13 @@ class Posterior(NamedTuple):
 
 
 def fit_posterior(
-    entries: Sequence[Entry], model: Model, kit: Kit, changed: Mapping[str, Parameter] = {}
+    entries: Sequence[Entry], model: Model, scale: Scale, changed: Mapping[str, Parameter] = {}
 ) -> Posterior:
     """Weigh an even spread of parameter sets, zooming in until enough of them carry weight.
 
     `changed` replaces or adds priors, which is how a check states a rival model.
     """
-    everything = model.priors(kit) | dict(changed)
+    everything = model.priors(scale) | dict(changed)
     priors = learnable(everything)
     fixed = {name: np.array([prior.usual]) for name, prior in changed.items() if name not in priors}
     low, width = np.zeros((len(priors), 1)), np.ones((len(priors), 1))
@@ -62,9 +63,9 @@ def fit_posterior(
     for _ in range(_MOST_ZOOMS):
         points, volume = low + width * cube, float(width.prod())
         values = {name: priors[name].quantile(at) for name, at in zip(priors, points, strict=True)}
-        steps = run_filter(entries, model.bank_of(kit, fixed | values), memory=1)
+        steps = run_filter(entries, replace(model.bank_of(scale, fixed | values), memory=1))
         state = deque(steps, maxlen=1)[0].after
-        log_weights = logsumexp(state.evidence, axis=0) + state.log_prior
+        log_weights = logsumexp(state.log_weights, axis=0)
         weights = softmax(log_weights)
         if not priors or 1 / (weights**2).sum() >= _ENOUGH_SETS:
             break
@@ -73,9 +74,10 @@ def fit_posterior(
     return Posterior(priors, points, weights, float(evidence))
 
 
-def with_pinned(fitted: list[Fitted], model: Model, kit: Kit) -> list[Fitted]:
-    priors = model.priors(kit)
-    return fitted + [
+def reported(fitted: list[Fitted], model: Model) -> list[Fitted]:
+    """The fitted parameters that a user can pin, and then those that they have."""
+    priors = MODELS[model.name]
+    return [each for each in fitted if each.name in priors] + [
         Fitted(name, priors[name].meaning, value, value, value, told=True, pinned=True)
         for name, value in model.pinned.items()
     ]

@@ -9,18 +9,20 @@ from scipy.special import chdtrc, ndtr
 
 from nitrate_cli.inference.filter import Step, run_filter
 from nitrate_cli.inference.particles import run_particles
+from nitrate_cli.inference.weighing import doubts
 from nitrate_cli.logbook.entries import Entry, Tank
-from nitrate_cli.model import likelihood
 from nitrate_cli.model.actions import Change, Test
 from nitrate_cli.model.belief import NITRATE, Array
-from nitrate_cli.model.parameters import ADAPTIVE, BASIC, Bank, Model, Parameter
-from nitrate_cli.tanks.calibration import Fitted, Posterior, fit_posterior, with_pinned
+from nitrate_cli.model.parameters import BASIC, Bank, Model, Parameter
+from nitrate_cli.tanks.calibration import Fitted, Posterior, fit_posterior, reported
+from nitrate_cli.tanks.track import scale_of
 
 FEWEST_TESTS = 10
 SIGNIFICANCE = 0.01
 DECISIVE = math.log(20)  # a log Bayes factor
 NOTABLE_GAP = 0.2  # sd, at the median
 _ZERO = Parameter("", 0)
+_GROWING_NOISE = Parameter("", 0.18, 1.3, most=0.6)  # the rival to `basic`
 
 
 class Predictions(NamedTuple):
@@ -89,16 +91,16 @@ class Calibration(NamedTuple):
 def calibrate(
     tank: Tank, model: Model, interval: float, rng: np.random.Generator, particles: int = 0
 ) -> Calibration:
-    kit = tank.first_kit
-    posterior = fit_posterior(tank.entries, model, kit)
+    scale = scale_of(tank)
+    posterior = fit_posterior(tank.entries, model, scale)
     fitted = posterior.fitted(interval)
-    scored = _Scored.of(tank.entries, model.bank(kit))
-    basic = _Scored.of(tank.entries, Model("basic").bank(kit))
-    best = model.bank_of(kit, {each.name: np.array([each.value]) for each in fitted})
+    scored = _Scored.of(tank.entries, model.bank(*scale))
+    basic = _Scored.of(tank.entries, Model("basic").bank(*scale))
+    best = model.bank_of(scale, {each.name: np.array([each.value]) for each in fitted})
     return Calibration(
         model,
         len(tank.tests),
-        with_pinned(fitted, model, kit),
+        reported(fitted, model),
         _predictions(scored, basic, rng),
         *_rivals(tank, model, posterior),
         _after_changes(scored),
@@ -129,10 +131,10 @@ class _Scored(NamedTuple):
 
 
 def _rank_bounds(step: Step[Entry], test: Test, bank: Bank) -> list[float]:
-    seen = step.before.mixture.as_seen(bank, test)
+    mixture = step.before.mixture
+    seen, (botched, jump, wild) = mixture.as_seen(bank, test), doubts(step.before, mixture, test)
     return [
-        (1 - step.wild_share) * float(seen.chance_below(edge))
-        + step.wild_share * likelihood.wild_chance_below(edge)
+        (1 - botched - jump) * float(seen.chance_below(edge)) + (botched + jump) * wild.below(edge)
         for edge in (test.low, test.high)
     ]
 
@@ -159,13 +161,13 @@ def _after_changes(scored: _Scored) -> AfterChanges:
 
 def _rivals(tank: Tank, model: Model, posterior: Posterior) -> tuple[Rivals, Rivals, Rivals]:
     def gain(entries: list[Entry] = tank.entries, **changed: Parameter) -> float:
-        rival = fit_posterior(entries, model, tank.first_kit, changed)
+        rival = fit_posterior(entries, model, scale_of(tank), changed)
         return rival.log_evidence - posterior.log_evidence
 
     if model.adaptive:
-        noise_grows = -gain(rho=_ZERO, sigma=BASIC["sigma"])
+        noise_grows = -gain(rho=_ZERO, sigma=_noise_at_any_level(tank))
     else:
-        noise_grows = gain(rho=ADAPTIVE["rho"])
+        noise_grows = gain(rho=_GROWING_NOISE)
     arithmetic = [
         entry._replace(action=Test.of(test.reading, test.kit, test.of_tap, geometric=False))
         if isinstance(test := entry.action, Test)
@@ -177,6 +179,14 @@ def _rivals(tank: Tank, model: Model, posterior: Posterior) -> tuple[Rivals, Riv
         Rivals(gain(arithmetic) if arithmetic != tank.entries else None),
         Rivals(-gain(q=_ZERO, drift=_ZERO)),
     )
+
+
+def _noise_at_any_level(tank: Tank) -> Parameter:
+    """With no ρ, σ alone must cover the noise at the tank's usual level."""
+    scale = scale_of(tank)
+    floor, share = scale.noise(scale.kit)
+    level = float(np.median([test.face_value / test.scale for _, test in tank.tests]))
+    return Parameter("", math.hypot(floor, share * level), BASIC["sigma"].spread)
 
 
 def _gaussian_loss(tank: Tank, bank: Bank, count: int, rng: np.random.Generator) -> GaussianLoss:

@@ -7,7 +7,7 @@ from datetime import date, datetime, timedelta
 from math import inf
 from typing import NamedTuple
 
-from nitrate_cli.inference.filter import WEEK, Flag, Step, run_filter
+from nitrate_cli.inference.filter import WEEK, Flag, Step, rate_is_known, run_filter
 from nitrate_cli.inference.mixture import Mixture
 from nitrate_cli.logbook.entries import Entry, Tank
 from nitrate_cli.logbook.events import Event
@@ -20,6 +20,7 @@ from nitrate_cli.model.dynamics import act, pass_time
 from nitrate_cli.model.parameters import Bank, Model
 from nitrate_cli.tanks.dosing import usual_dosing
 from nitrate_cli.tanks.limits import bound_of, limits_of, side_of
+from nitrate_cli.tanks.track import bank_for
 
 DAY = timedelta(days=1)
 RECENT, RECENT_ENTRIES = timedelta(weeks=8), 25  # what views show of the past
@@ -72,7 +73,7 @@ class Standing:
 
     @property
     def knows_rate(self) -> bool:
-        return len(self.tank.tests) > 2  # PLACEHOLDER
+        return rate_is_known(self.tank.entries)
 
     @property
     def all_habits(self) -> tuple[Habit, ...]:
@@ -145,7 +146,7 @@ class Standing:
 
 def run_through(tank: Tank, model: Model, earlier: Filtered | None = None) -> Filtered:
     """Filter a tank that has a test. An earlier run is resumed if entries were only added."""
-    bank, entries = model.bank(tank.first_kit), tank.entries
+    bank, entries = bank_for(tank, model), tank.entries
     recent: deque[Step[Entry]] = deque(maxlen=_MOST_STEPS_KEPT)
     for step in run_filter(entries, bank):
         recent.append(step)
@@ -172,7 +173,7 @@ def find_standing(tank: Tank, filtered: Filtered, now: datetime) -> Standing:
         ].after
     belief, weights = state.mixture
     belief = pass_time(belief, bank, (start - last.when) / WEEK, tank.settings.source)
-    ahead = replace(bank, unlogged=0 * bank.unlogged)
+    ahead = bank.ahead()
     by_hand = usual_dosing(tank, start.date())
     mixture = Mixture(belief, weights)
     return Standing(

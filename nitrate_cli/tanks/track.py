@@ -14,7 +14,8 @@ from nitrate_cli.logbook.events import Event
 from nitrate_cli.model.actions import Test
 from nitrate_cli.model.belief import NITRATE, RATE, TAP, Array
 from nitrate_cli.model.likelihood import water_of
-from nitrate_cli.model.parameters import Model
+from nitrate_cli.model.parameters import Bank, Model
+from nitrate_cli.model.scale import Scale, meter_level
 
 _CHUNK = 256  # steps summarised at once: enough to amortise numpy, few enough to stay in cache
 
@@ -29,8 +30,16 @@ class Track(NamedTuple):
     tap: Estimate
 
 
+def scale_of(tank: Tank) -> Scale:
+    return Scale(tank.first_kit, meter_level(tank.entries))
+
+
+def bank_for(tank: Tank, model: Model) -> Bank:
+    return model.bank(*scale_of(tank))
+
+
 def follow(tank: Tank, model: Model, interval: float, smoothed: bool = False) -> Track:
-    bank = model.bank(tank.first_kit)
+    bank = bank_for(tank, model)
     track = track_of(run_filter(tank.entries, bank), interval)
     if not smoothed:
         return track
@@ -58,7 +67,7 @@ def track_of(steps: Iterable[Step[Entry]], interval: float) -> Track:
 
 def predicted_readings(tank: Tank, model: Model, interval: float) -> Array:
     """For each tank test, (3, tests): what was expected, and the range of what a test would see."""
-    bank = model.bank(tank.first_kit)
+    bank = bank_for(tank, model)
     tests = (step for step in run_filter(tank.entries, bank) if step.entry.event is Event.TANK_TEST)
     bands = []
     for chunk in _chunks(tests):

@@ -7,6 +7,7 @@ from nitrate_cli.logbook.kits import METER
 from nitrate_cli.model.actions import Change, Dose, StockChange, TopUp
 from nitrate_cli.model.dynamics import act, pass_time
 from nitrate_cli.model.parameters import Model
+from nitrate_cli.model.scale import Scale
 from tests.building import COV, MEAN, basic_bank, belief, plain
 
 
@@ -50,7 +51,9 @@ def test_two_half_steps_equal_one_whole_step():
 
 
 def test_unlogged_changes_pull_the_mean_as_the_differential_equation_does():
-    bank = Model("adaptive").bank_of(METER, {"unlogged": np.array([0.3])})
+    bank = Model("adaptive").bank_of(
+        Scale(METER, 10), {"unlogged": np.array([0.3]), "uptake": np.zeros(1)}
+    )
     solved = solve_ivp(
         lambda _, n: MEAN[1] - 0.3 * (n - MEAN[2]), (0, 5), MEAN[:1], rtol=1e-10, atol=1e-12
     )

@@ -7,7 +7,7 @@ from scipy.integrate import quad
 from scipy.stats import norm
 
 from nitrate_cli.logbook.kits import parse_kit
-from nitrate_cli.model.likelihood import fit, update, wild_chance
+from nitrate_cli.model.likelihood import Wild, fit, update
 from nitrate_cli.model.parameters import Model
 from tests.building import COV, MEAN, basic_bank, belief, plain, reading
 
@@ -74,4 +74,4 @@ def test_the_chances_of_all_swatches_sum_to_one(model):
     tests = [reading(label) for label in kit.chart.split()]
     total = sum(np.exp(fit(belief(), Model(model).bank(kit), test).log_chance) for test in tests)
     assert_allclose(total, 1)
-    assert sum(map(wild_chance, tests)) == pytest.approx(1)
+    assert sum(map(Wild(7).chance, tests)) == pytest.approx(1)

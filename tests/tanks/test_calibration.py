@@ -4,6 +4,7 @@ from scipy.stats import multivariate_normal
 
 from nitrate_cli.logbook.kits import METER
 from nitrate_cli.model.parameters import BASIC, Model
+from nitrate_cli.model.scale import Scale
 from nitrate_cli.tanks.calibration import fit_posterior
 from tests.building import tank_of, weekly
 from tests.tanks.broken_logs import CASES, SOUND, fires, ranges_hold
@@ -14,7 +15,7 @@ def test_the_posterior_and_its_evidence_match_a_dense_grid():
     values = np.random.default_rng(0).normal(20, 3, 30).round(1)
     still = dict.fromkeys(["q", "q_tap", "sigma_f", "rate", "rate_sd"], 0)
     posterior = fit_posterior(
-        tank_of(weekly(*values, kit="meter")).entries, Model("basic", still), METER
+        tank_of(weekly(*values, kit="meter")).entries, Model("basic", still), Scale(METER, 20)
     )
     sigmas = BASIC["sigma"].quantile((np.arange(2000) + 0.5) / 2000)
     chances = [
@@ -53,7 +54,7 @@ def test_saved_parameters_are_read_back(nitrate, write, tmp_path, model):
 
 def test_a_short_log_is_called_too_short(nitrate, write):
     said = nitrate("calibrate", write(weekly(10))).said
-    assert "too short to tell unlogged, rho, drift, wander or sigma" in said
+    assert "too short to tell unlogged, rho, drift, wander, sigma or uptake" in said
     assert "too few tests" in said
 
 
