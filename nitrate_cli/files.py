@@ -10,8 +10,6 @@ from pathlib import Path
 
 from nitrate_cli.errors import Code, InputError, refusal
 
-_ANYONE_WRITES = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
-
 
 def real_path(path: Path) -> Path:
     """Where a name leads. Unlike `Path.resolve`, it leaves a loop for `open` to report."""
@@ -26,10 +24,7 @@ def status_of(path: Path) -> os.stat_result | None:
 
 
 def is_read_only(path: Path) -> bool:
-    """The mark holds for root too, whom the system would let through."""
-    return os.access(path, os.F_OK) and not (
-        path.stat().st_mode & _ANYONE_WRITES and os.access(path, os.W_OK)
-    )
+    return os.access(path, os.F_OK) and not os.access(path, os.W_OK)
 
 
 def replace_file(path: Path, chunks: Iterable[bytes]) -> None:

@@ -14,6 +14,7 @@ from nitrate_cli.tables.headers import names_date
 from nitrate_cli.tables.table import TableOptions, is_workbook, parse_table
 
 _SAMPLED_BYTES, _SAMPLED_LINES = 200_000, 60
+_ANYONE_WRITES = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 _NOT_TABLES = (b"[\n", b"<!", b"<?xml", b"%PDF", b"\x89PNG")
 # Columns that, together, only a result of ours has.
 _OUR_COLUMNS = ({"nitrate_low", "nitrate_high"}, {"variable", "low", "high"}, {"variable", "model"})
@@ -47,7 +48,7 @@ def _objection(target: Path, read: list[Path], written: list[Path]) -> str | Non
         return "is already another output of this command"
     if not os.access(target, os.F_OK):
         return None
-    if is_read_only(target):
+    if is_read_only(target) or not target.stat().st_mode & _ANYONE_WRITES:  # even for root
         return "is read-only"
     try:
         with target.open("rb") as file:

@@ -90,7 +90,7 @@ class Previewable(Source[Contents]):
         sheets = {LOG: Sheet(table, roles or Roles.of_logbook(table))}
         with suppress(InputError):  # which is among the problems
             if beside and (roles := Roles.of_logbook(beside)).is_long:
-                sheets[SETTINGS] = Sheet(beside, roles)
+                sheets[SETTINGS] = Sheet(beside, roles, shares_unnamed=True)
         problems: Sequence[Problem] = table.problems
         if table.rows or not is_pond:
             read = self._without_options().contents(stored=stored)

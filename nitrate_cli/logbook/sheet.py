@@ -16,7 +16,7 @@ from nitrate_cli.tables.order import oldest_first
 from nitrate_cli.tables.table import Table
 from nitrate_cli.tables.timeline import DatedRow, read_timeline
 
-_SHARED = frozenset([*SETTINGS, Event.TAP_TEST])
+SHARED = frozenset([*SETTINGS, Event.TAP_TEST])
 
 
 class Sheet(NamedTuple):
@@ -56,7 +56,7 @@ def read_sheet(
     for_all = {
         line
         for line in table.carried
-        if shares_unnamed or all(r.event in _SHARED for r in records.by_line.get(line, ()))
+        if shares_unnamed or all(r.event in SHARED for r in records.by_line.get(line, ()))
     }
     groups = by_name([d for d in timeline.rows if d.row.line not in for_all], columns.tank)
     rows = {name_key(name): group for name, group in groups.items()}

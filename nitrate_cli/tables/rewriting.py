@@ -8,6 +8,10 @@ from pathlib import Path
 from nitrate_cli.files import drafted, real_path
 from nitrate_cli.tables.locking import sync_names
 
+# Until it is cut to length, a shortened file ends in empty lines, not in half an old row.
+_PADDING = b"\n"
+_LINE_ENDS = (b"\n", b"\r", b"\n\0", b"\r\0")
+
 
 class ChangedError(Exception):
     """Another program has saved the file since we read it."""
@@ -30,7 +34,10 @@ def rewrite(path: Path, old: bytes | None, new: bytes | None, like: Path) -> Non
         with drafted(target, new, like) as draft:
             _expect(target, None)
             draft.replace(target)
-    elif new.startswith(old) or old.startswith(new) or not _swapped(target, old, new):
+    elif new.startswith(old):
+        _append(target, old, new[len(old) :])
+        return
+    elif old.startswith(new) or not _swapped(target, old, new):
         _overwrite(target, old, new)
         return
     sync_names(target.parent)
@@ -63,7 +70,7 @@ def _swapped(target: Path, old: bytes, new: bytes) -> bool:
 def is_on_the_way(found: bytes, one: bytes, other: bytes) -> bool:
     """Whether `found` is what a write between two contents leaves if it is cut short."""
     for old, new in ((one, other), (other, one)):
-        done = shared_start(found, _padded(old, new))
+        done = shared_start(found, new.ljust(len(old), _PADDING))
         if found[done:] == old[done:]:
             return True
     return False
@@ -84,28 +91,44 @@ def write_all(file: FileIO, data: bytes) -> None:
         data = data[os.write(file.fileno(), data) :]
 
 
+def _append(target: Path, old: bytes, added: bytes) -> None:
+    """Other programs take no turns, so the file is checked just before the write, and after it."""
+    with FileIO(
+        target, "a+", opener=lambda name, flags: os.open(name, flags & ~os.O_CREAT)
+    ) as file:
+        _expect(target, old)
+        try:
+            write_all(file, added)
+            os.fsync(file.fileno())
+        except OSError:  # a full disk takes half a row
+            file.truncate(len(old))
+            raise
+        now = content_of(target) or b""
+        if now.startswith(old + added):
+            return
+        if now.count(added) <= old.count(added):
+            raise ChangedError
+        above = now.removesuffix(added)
+        if above != now and not (above.endswith(_LINE_ENDS) or added.startswith(_LINE_ENDS)):
+            file.truncate(len(above))  # the row has run on from a last line that was not ended
+            raise ChangedError
+
+
 def _overwrite(target: Path, old: bytes, new: bytes) -> None:
     start = shared_start(old, new)
     with FileIO(target, "r+") as file:
-        if file.readall() != old or not os.path.samestat(os.fstat(file.fileno()), target.stat()):
-            raise ChangedError
+        _expect(target, old)
         try:
             if start < len(new):
                 file.seek(start)
-                write_all(file, _padded(old, new)[start:])
-            if len(new) < len(old):
-                file.truncate(len(new))
+                write_all(file, new.ljust(len(old), _PADDING)[start:])
+            file.truncate(len(new))
             os.fsync(file.fileno())
-        except OSError:  # a full disk takes half a row
+        except OSError:
             file.truncate(len(old))
             file.seek(start)
             write_all(file, old[start:])
             raise
-
-
-def _padded(old: bytes, new: bytes) -> bytes:
-    """Until it is cut to length, a shortened file ends in empty lines, not in half an old row."""
-    return new.ljust(len(old), b"\n")
 
 
 def _expect(target: Path, old: bytes | None) -> None:

@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 
 from nitrate_cli import InputError, Logbook
-from nitrate_cli.tables import journal
+from nitrate_cli.tables import journal, rewriting
 from nitrate_cli.tables.transaction import Transaction
 
 pytestmark = [
@@ -171,15 +171,16 @@ def test_a_disk_that_fills_between_the_two_files_changes_neither(write, monkeypa
 
 
 @pytest.mark.parametrize("by_renaming", [False, True])
-def test_an_editor_that_saves_meanwhile_swallows_nothing(write, monkeypatch, by_renaming):
-    path, begin, saved = write(OLD), journal.Journal.begin, f"{OLD}2026-03-19,5,"
+@pytest.mark.parametrize("moment", [(journal.Journal, "begin"), (rewriting, "write_all")])
+def test_an_editor_that_saves_meanwhile_swallows_nothing(write, monkeypatch, moment, by_renaming):
+    path, go_on, saved = write(OLD), getattr(*moment), f"{OLD}2026-03-19,5,"
 
     def save_first(*arguments):
         monkeypatch.undo()
         write(saved, "draft" if by_renaming else path.name).replace(path)
-        begin(*arguments)
+        go_on(*arguments)
 
-    monkeypatch.setattr(journal.Journal, "begin", save_first)
+    monkeypatch.setattr(*moment, save_first)
     add_one(opened(path))
     assert path.read_text() == f"{saved}\n{ROW}"
 
@@ -261,3 +262,18 @@ def test_a_second_user_can_add_and_remove(open_folder, folder_mode, shared_from_
     opened(path).add("tank", 10)
     assert [entry.value for entry in opened(path).entries()] == ["10", "5", "40", "40", "30%", "20"]
     assert (path.stat().st_uid, stat.S_IMODE(path.stat().st_mode)) == (0, 0o666)
+
+
+@as_root
+def test_a_user_who_may_only_read_is_told_so(open_folder):
+    open_folder.chmod(0o777)
+    (path := open_folder / "tank.csv").write_text(OLD)
+    path.chmod(0o644)
+
+    def work():
+        with pytest.raises(InputError) as raised:
+            opened(path).undo(2)
+        assert raised.value.problems == [opened(path).read_only]
+
+    assert as_another_user(work) == 0
+    assert (path.read_text(), opened(path).read_only) == (OLD, None)

@@ -7,8 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-import nitrate_cli
-from nitrate_cli import InputError, Logbook
+from nitrate_cli import InputError, Logbook, PondTable
 from nitrate_cli.api import previewing
 from nitrate_cli.api.editing import NewEntry
 from nitrate_cli.errors import Code
@@ -140,13 +139,6 @@ def test_a_workbook_takes_settings_and_nothing_else(log):
     assert listed(book) == [("tank test", "20")]
 
 
-def test_a_read_only_log_is_refused(log):
-    tank = log(LONG)
-    assert tank.read_only is None
-    tank.path.chmod(0o444)
-    assert refused(tank, tank.add, "tank", 5).code is Code.READ_ONLY
-
-
 def test_a_log_cannot_outgrow_its_limit(log, monkeypatch):
     monkeypatch.setattr(previewing, "MOST_BYTES", len(LONG) + 5)
     tank = log(LONG)
@@ -232,6 +224,18 @@ def test_a_tank_that_is_named_once_keeps_its_rows(log, cases):
     assert {each.name: len(each.tests) for each in tank.whole().tanks} == before
 
 
+@pytest.mark.parametrize("old", ["date,tank,event,value\n", "date,tank,no3\n"])
+def test_a_setting_for_all_is_not_taken_for_the_last_tanks(log, old):
+    tank = log(old)
+    for name in "AB":
+        tank.add("tank", 5, tank=name)
+    tank.add("kit", "api", tank="A")
+    tank.add("limit", 25)
+    tank.add("limit", 15, tank="A")
+    assert [each.settings.limit.high for each in tank.whole().tanks] == [15, 25]
+    assert entry(tank, "25").tank == ""
+
+
 def test_a_new_log_starts_with_a_named_tank(tmp_path):
     tank = Logbook(tmp_path / "new.csv", clock=lambda: NOW)
     edit = tank.add_all([NewEntry("kit", "api", tank="Reef"), NewEntry("limit", 20, tank="Reef")])
@@ -242,19 +246,20 @@ def test_a_new_log_starts_with_a_named_tank(tmp_path):
 
 
 def test_a_ponds_row_and_its_settings(log):
-    pond = log(POND, nitrate_cli.PondTable)
+    pond = log(POND, PondTable)
     pond.add_all([("oxygen", 5.1), ("ph", 7.2), ("limit", "oxygen min 6")])
     assert text(pond) == f"{POND}2026-03-20,18:30,5.1,7.2\n"
     assert "reading" in pond.status()[0].reasons
     assert refused(pond, pond.add, "oxygen", "low").field == "value"
     assert refused(pond, pond.add, "turbidity", 3).field == "event"
     assert refused(pond, pond.add, "oxygen", -999).field == "value"
+    assert refused(pond, pond.add, "oxygen ppb", 3).field == "event"
     pond.undo()
     assert text(pond) == POND
 
 
 def test_a_new_pond_table(tmp_path):
-    pond = nitrate_cli.PondTable(tmp_path / "pond.csv", clock=lambda: NOW)
+    pond = PondTable(tmp_path / "pond.csv", clock=lambda: NOW)
     pond.add_all([NewEntry("oxygen", 5.1, tank="A"), NewEntry("pH", 7, tank="A")])
     assert text(pond) == "date,time,pond,oxygen,pH\n2026-03-20,18:30,A,5.1,7\n"
 

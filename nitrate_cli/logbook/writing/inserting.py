@@ -40,7 +40,7 @@ def insert_rows(
 def _ways(sheet: Sheet) -> Iterator[tuple[_Position, bool]]:
     """Each position, and whether a row there names its tank."""
     yield _at_the_end, True
-    if any(p.tank and not sheet.rows[at].cell(sheet.roles.tank) for at, p in sheet.places.items()):
+    if sheet.table.carried:
         yield _under_its_name, False
     yield _oldest_first, True
     yield _newest_first, True

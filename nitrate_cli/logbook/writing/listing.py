@@ -6,11 +6,11 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from typing import NamedTuple
 
-from nitrate_cli.errors import CellError, Code, Problem, refusal
-from nitrate_cli.logbook.events import Event, parse_event
+from nitrate_cli.errors import Code, Problem, refusal
+from nitrate_cli.logbook.events import Event
 from nitrate_cli.logbook.writing.sheet import Place
 from nitrate_cli.logbook.writing.snapshot import LOG, Snapshot, Spot
-from nitrate_cli.logbook.writing.spelling import one_line, unguarded
+from nitrate_cli.logbook.writing.spelling import event_of, one_line, unguarded
 from nitrate_cli.tables.cells import Row, is_blank
 from nitrate_cli.tables.dates import iso_text
 from nitrate_cli.tables.draft import Draft
@@ -33,14 +33,6 @@ class Logged(NamedTuple):
     file: str
     line: int
     problem: Problem | None = None
-
-
-def event_of(text: str) -> str:
-    """An event's own name, or else the text."""
-    try:
-        return str(parse_event(text) or text)
-    except CellError:
-        return text
 
 
 class Listing:

@@ -7,10 +7,9 @@ from nitrate_cli.errors import CellError, Code, quoted
 from nitrate_cli.logbook.amounts import Measure, unit_in
 from nitrate_cli.logbook.events import REFILLS, SETTINGS, Event
 from nitrate_cli.logbook.values import parse_value
-from nitrate_cli.logbook.writing.listing import event_of
 from nitrate_cli.logbook.writing.new_row import Wanted
 from nitrate_cli.logbook.writing.snapshot import Snapshot
-from nitrate_cli.logbook.writing.spelling import spelled
+from nitrate_cli.logbook.writing.spelling import event_of, spelled
 
 _SIZES = {Event.VOLUME: Measure.VOLUME, Event.WATER_HEIGHT: Measure.LENGTH}
 

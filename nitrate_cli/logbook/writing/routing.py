@@ -93,6 +93,9 @@ def _with_unit(name: str, value: str, header: str) -> str:
 def _to_variable(name: str, value: str, log: Sheet, find: Finder) -> Route:
     columns = {variable: column for column, variable in log.roles.wide.items()}
     variable = find(name, list(columns)) or name
+    if _with_unit(name, "1", variable) != "1":
+        what = f"the column {quoted(variable)} is not in the unit of {quoted(name)}."
+        raise CellError(what, "Give the column's name, and the number in its unit.", field="event")
     if not is_number(value.lstrip("<>")):
         raise CellError(
             f"the {variable} {quoted(value)} is not a number.",

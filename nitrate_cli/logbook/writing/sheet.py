@@ -4,10 +4,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
+from itertools import filterfalse
 from typing import NamedTuple
 
 from nitrate_cli.errors import InputError
 from nitrate_cli.logbook.columns import find_columns
+from nitrate_cli.logbook.sheet import SHARED
+from nitrate_cli.logbook.writing.spelling import event_of
 from nitrate_cli.tables.cells import Row, is_blank
 from nitrate_cli.tables.headers import names_note
 from nitrate_cli.tables.name_column import find_name_column
@@ -58,10 +61,13 @@ class Place(NamedTuple):
 
 
 class Sheet:
-    def __init__(self, table: Table, roles: Roles) -> None:
-        self.table, self.roles = table, roles
+    def __init__(self, table: Table, roles: Roles, shares_unnamed: bool = False) -> None:
+        """With `shares_unnamed`, as in a settings file, no name is carried down."""
+        self.table, self.roles, self._shares_unnamed = table, roles, shares_unnamed
         self.timeline = read_timeline(table, [*roles.with_content, roles.note])
-        self.groups = by_name(self.timeline.rows, roles.tank)
+        self.groups = by_name(filterfalse(self._is_for_all, self.timeline.rows), roles.tank)
+        if for_all := list(filter(self._is_for_all, self.timeline.rows if table.carried else ())):
+            self.groups[""] = for_all
         self.rows = {row.line: row for row in table.rows}
         self.places = {
             dated.row.line: Place(dated.when, dated.timed, name)
@@ -107,13 +113,23 @@ class Sheet:
             return False
         unaided = replace(self.table, options=replace(self.table.options, date_order=None))
         try:
-            other = Sheet(unaided, self.roles)
+            other = Sheet(unaided, self.roles, self._shares_unnamed)
             return other.places != self.places or other.iso_choices != self.iso_choices
         except InputError:
             return True
 
     def has_content(self, row: Row) -> bool:
         return not all(is_blank(row.cell(column)) for column in self.roles.with_content)
+
+    def _is_for_all(self, dated: DatedRow) -> bool:
+        """A setting with no name takes none from the row above."""
+        row, roles = dated.row, self.roles
+        if row.line not in self.table.carried:
+            return False
+        events = [event for at, event in roles.wide.items() if not is_blank(row.cell(at))]
+        if roles.is_long:
+            events = [event_of(row.cell(roles.event))]
+        return self._shares_unnamed or (bool(events) and SHARED.issuperset(events))
 
     def _in_order(self, rows: Iterable[DatedRow]) -> list[int]:
         read = sorted((d for d in rows if self.has_content(d.row)), key=lambda d: d.row.line)

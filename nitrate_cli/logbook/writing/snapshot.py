@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from nitrate_cli.errors import CellError, Code, InputError, Problem, refusal
 from nitrate_cli.logbook.writing.sheet import Place, Sheet
+from nitrate_cli.tables.cells import Row
 from nitrate_cli.tables.draft import Draft, Redrafted
 from nitrate_cli.tables.names import same_name
 
@@ -57,7 +58,7 @@ class Snapshot:
         table = self.sheets[file].table
         assert table.dialect, "a workbook is never changed"
         unread = [spot.line for spot in self.unread if spot.file == file and spot.line]
-        starts = [table.header.line, *self.sheets[file].rows, *unread]
+        starts = [table.header.line, *self.sheets[file].rows, *table.passed_over, *unread]
         return Draft(self.files[file], table.dialect, starts)
 
     def with_file(self, file: int, data: bytes) -> "Snapshot":
@@ -123,7 +124,7 @@ class Snapshot:
 def _check_others(old: Sheet, new: Sheet, kept: Mapping[int, int]) -> None:
     for was, now in kept.items():
         before, after = old.places.get(was), new.places.get(now)
-        if now not in new.rows or new.rows[now].cells != old.rows[was].cells:
+        if now not in new.rows or not _are_alike(old.rows[was], new.rows[now], old.roles.tank):
             raise _upset(old, was, "this row would be read differently", "Correct the row first.")
         if before and (after is None or after.when != before.when):
             raise _upset(old, was, "this row would lose its date", "Give it a date of its own.")
@@ -137,6 +138,14 @@ def _check_others(old: Sheet, new: Sheet, kept: Mapping[int, int]) -> None:
     if new.needs_date_order and not old.needs_date_order:
         remedy = "Write the dates as 2026-03-14."
         raise _upset(old, None, "the dates could be day first or month first", remedy)
+
+
+def _are_alike(first: Row, second: Row, names: int | None) -> bool:
+    """But for the name, which the reader may have filled in."""
+    if first.cells == second.cells:
+        return True
+    width = max(len(first.cells), len(second.cells))
+    return all(first.cell(at) == second.cell(at) for at in range(width) if at != names)
 
 
 def _come_last(sheet: Sheet, lines: list[int]) -> bool:

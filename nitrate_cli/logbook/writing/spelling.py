@@ -2,7 +2,8 @@
 
 import re
 
-from nitrate_cli.logbook.events import REFILLS, Event
+from nitrate_cli.errors import CellError
+from nitrate_cli.logbook.events import REFILLS, Event, parse_event
 from nitrate_cli.tables.cells import as_text_cell, tidy
 
 FREE_TEXT = (Event.NOTE, Event.STOCK_CHANGE, Event.CLOSED)
@@ -14,6 +15,14 @@ _CONTROLS = re.compile(
     r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 )
 _BREAKS = re.compile(r"[\t-\r\u2028\u2029]+")
+
+
+def event_of(text: str) -> str:
+    """An event's own name, or else the text."""
+    try:
+        return str(parse_event(text) or text)
+    except CellError:
+        return text
 
 
 def spelled(event: str, value: str) -> str:
