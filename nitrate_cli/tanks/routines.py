@@ -1,17 +1,18 @@
 """The regular change that holds a tank's nitrate in the long run, or what else would."""
 
-from math import exp, floor
+from math import floor
 from typing import NamedTuple
 
 import numpy as np
 
 from nitrate_cli.inference.mixture import Marginal
 from nitrate_cli.model.actions import Change, Dose, TopUp
-from nitrate_cli.model.belief import NITRATE, RATE, TAP, Array
+from nitrate_cli.model.belief import NITRATE, Array
 from nitrate_cli.tanks.pace import Pace
 from nitrate_cli.tanks.standing import Standing
 
 USUAL_ROUTINES = (3, 7, 14)
+_LEAST_CLEARING = 1e-7  # a week, so that a tank that nothing clears has a vast peak, not none
 _SETTLING_DAYS = 28  # a routine takes weeks to reach its peak, and the rate drifts meanwhile
 
 
@@ -42,36 +43,16 @@ class Routines(NamedTuple):
             most *= min(days / 7, 1)
         shares = np.arange(floor(100 * most + 1e-6) + 1) / 100
         tap_share = standing.tank.settings.source if tap_share is None else tap_share
-        (mean, _), weights = standing.mixture
-        cov = standing.after(standing.mixture, _SETTLING_DAYS).belief.cov
-        dosed, topped, replaced = self._habits()
-
-        def spread(rate: Array | float, tap: Array | float) -> Marginal:
-            """Of rate × (r + doses) + tap × T, with a row for each pair of factors."""
-            a, b = np.reshape(rate, (-1, 1)), np.reshape(tap, (-1, 1))
-            rr, rt, tt = (cov[i, j].ravel() for i, j in ((RATE, RATE), (RATE, TAP), (TAP, TAP)))
-            means = a * (mean[RATE].ravel() + dosed) + b * mean[TAP].ravel()
-            return Marginal(means, a * a * rr + 2 * a * b * rt + b * b * tt, weights.ravel())
-
-        now = standing.mixture.marginal(NITRATE)
-        left_alone = Routine(days, 0.0, now.estimate(self.interval).at(()), most)
-        rising = float(spread(1, topped * tap_share).chance_above(1e-9)[0])
-        if rising <= self.risk:
-            return left_alone
-
-        # Changing a share f every Δ weeks settles at a peak of T + rΔ/f. Where habits replace
-        # water at the rate h as well, Δ/f becomes (1 − k) / h / (1 − (1 − f) k), for k = e^(−hΔ).
-        kept = exp(-replaced * days / 7)
-        shares = shares if replaced else shares[1:]
-        reach = ((1 - kept) / replaced if replaced else days / 7) / (1 - (1 - shares) * kept)
-        peaks = spread(reach, tap_share * (1 + topped * reach))
-        enough = np.flatnonzero(peaks.chance_above(standing.limit.high + 1e-9) <= self.risk)
-        if not enough.size:
-            # Where plants probably keep a tank low, tap water near the limit would only do harm.
-            kept_low = rising < 0.5 and now.chance_above(standing.limit.high) <= self.risk
-            return left_alone if kept_low else Routine(days, None, None, most)
-        peak = Marginal(peaks.means[enough[0]], peaks.variances[enough[0]], peaks.weights)
-        return Routine(days, float(shares[enough[0]]), peak.estimate(self.interval).at(()), most)
+        peaks, now = self._peaks(days, shares, tap_share), standing.mixture.marginal(NITRATE)
+        chances = peaks.chance_above(standing.limit.high + 1e-9)
+        enough = np.flatnonzero(chances <= self.risk)
+        if enough.size and (at := enough[0]):
+            peak = Marginal(peaks.means[at], peaks.variances[at], peaks.weights)
+            return Routine(days, float(shares[at]), peak.estimate(self.interval).at(()), most)
+        # Where plants probably keep a tank low, tap water near the limit would only do harm.
+        if enough.size or (chances[0] < 0.5 and now.chance_above(standing.limit.high) <= self.risk):
+            return Routine(days, 0.0, now.estimate(self.interval).at(()), most)
+        return Routine(days, None, None, most)
 
     def remedies(self, days: int) -> Remedies:
         standing = self.standing
@@ -88,6 +69,28 @@ class Routines(NamedTuple):
             next((ppm for ppm in doses if standing.usual_dose and self._holds(ppm, days)), None),
             next((blend for blend in blends if blend[1].share is not None), None),
         )
+
+    def _peaks(self, days: int, shares: Array, tap_share: float) -> Marginal:
+        """The level that changing each share f every Δ weeks settles at, just before a change.
+
+        With a production g = r + λN, that is T + gΔ/f. Where plants and habits also clear nitrate
+        at a rate κ, a share k = e^(−κΔ) outlasts the gap, and Δ/f is (1 − k) / κ / (1 − k + fk).
+        """
+        standing, (dosed, topped, replaced) = self.standing, self._habits()
+        uptake, f = standing.bank.uptake, shares[:, None]
+        clearing = np.maximum(uptake + replaced, _LEAST_CLEARING)
+        kept = np.exp(-clearing * days / 7)
+        settled = 1 - kept + f * kept
+        reach = (1 - kept) / clearing / settled
+        of_tap = tap_share * ((replaced + topped) * reach + f * kept / settled)
+        factors = np.array([uptake * reach, reach, of_tap])  # of N, r and T
+
+        (mean, _), weights = standing.mixture
+        cov = standing.after(standing.mixture, _SETTLING_DAYS).belief.cov
+        means = np.einsum("ifs,ihs->fhs", factors, mean) + dosed * reach[:, None]
+        variances = np.einsum("ifs,ijhs,jfs->fhs", factors, cov, factors)
+        rows = len(shares), -1
+        return Marginal(means.reshape(rows), variances.reshape(rows), weights.ravel())
 
     def _holds(self, dose: float, days: int) -> bool:
         dosed = self._replace(standing=self.standing.dosed_with(dose))

@@ -36,6 +36,7 @@ class Filtered(NamedTuple):
     bank: Bank
     recent: list[Step[Entry]]
     latest_test: Step[Entry]
+    knows_rate: bool  # better than its prior did
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ class Standing:
 
     @property
     def knows_rate(self) -> bool:
-        return rate_is_known(self.tank.entries)
+        return self.filtered.knows_rate
 
     @property
     def all_habits(self) -> tuple[Habit, ...]:
@@ -148,13 +149,18 @@ def run_through(tank: Tank, model: Model, earlier: Filtered | None = None) -> Fi
     """Filter a tank that has a test. An earlier run is resumed if entries were only added."""
     bank, entries = bank_for(tank, model), tank.entries
     recent: deque[Step[Entry]] = deque(maxlen=_MOST_STEPS_KEPT)
-    for step in run_filter(entries, bank):
+    done, state = 0, None
+    if earlier and earlier.bank is bank and entries[: len(earlier.entries)] == earlier.entries:
+        recent += earlier.recent
+        done, state, latest_test = len(earlier.entries), recent[-1].after, earlier.latest_test
+    for step in run_filter(entries[done:], bank, state):
         recent.append(step)
         if step.entry.event is Event.TANK_TEST:
             latest_test = step
     while len(recent) > RECENT_ENTRIES and recent[1].entry.when < entries[-1].when - RECENT:
         recent.popleft()
-    return Filtered(entries, bank, list(recent), latest_test)
+    knows_rate = "rate" in model.pinned or rate_is_known(entries)
+    return Filtered(entries, bank, list(recent), latest_test, knows_rate)
 
 
 def find_standing(tank: Tank, filtered: Filtered, now: datetime) -> Standing:
@@ -166,11 +172,8 @@ def find_standing(tank: Tank, filtered: Filtered, now: datetime) -> Standing:
     on_trust = step.flag is Flag.SUSPECT and side_of(test.face_value, limit, bound_of(test)) > 0
     state = filtered.recent[-1].after
     if on_trust:  # as if a second test had confirmed it
-        since = entries_since(tank, step.entry)
-        cut = len(tank.entries) - len(since)
-        state = deque(run_filter([*tank.entries[:cut], step.entry, *since], bank), maxlen=1)[
-            0
-        ].after
+        again = [step.entry, *entries_since(tank, step.entry)]
+        state = deque(run_filter(again, bank, step.after), maxlen=1)[0].after
     belief, weights = state.mixture
     belief = pass_time(belief, bank, (start - last.when) / WEEK, tank.settings.source)
     ahead = bank.ahead()
