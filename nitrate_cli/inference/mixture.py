@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtr, ndtri
 
+from nitrate_cli.inference.quantiles import solve
+from nitrate_cli.model import normal
 from nitrate_cli.model.actions import Test
 from nitrate_cli.model.belief import RATE, Array, Belief
 from nitrate_cli.model.likelihood import predict
 from nitrate_cli.model.parameters import Bank
 
 _LEAST_SD = 1e-12
-_MOST_ITERATIONS = 60
 
 
 class Mixture(NamedTuple):
@@ -59,7 +59,7 @@ class Marginal(NamedTuple):
         return np.asarray(np.sqrt(self.variances.clip(min=_LEAST_SD**2)))
 
     def chance_above(self, level: float) -> Array:
-        chances = ndtr((self.means - level) / self.sds)
+        chances = normal.cdf((self.means - level) / self.sds)
         return np.asarray((self.weights * chances).sum(axis=-1).clip(0, 1))
 
     def chance_below(self, level: float) -> Array:
@@ -71,34 +71,16 @@ class Marginal(NamedTuple):
         return mean, np.sqrt((self.weights * spread).sum(axis=-1).clip(min=0))
 
     def quantile(self, chance: float) -> Array:
-        """Newton's method on the normal score, where a near-Gaussian mixture is near a line."""
+        return self.quantiles([chance])[0]
+
+    def quantiles(self, chances: Sequence[float]) -> list[Array]:
         means, sds, weights = np.atleast_2d(self.means, self.sds, self.weights)
-        weights, score = np.broadcast_to(weights, means.shape), ndtri(chance)
-        own = means + score * sds
-        low, high, found = own.min(axis=1), own.max(axis=1), (weights * own).sum(axis=1)
-        rows = np.flatnonzero(high > low)
-        for _ in range(_MOST_ITERATIONS):
-            if not rows.size:
-                break
-            at, sd, weight = found[rows], sds[rows], weights[rows]
-            u = (at[:, None] - means[rows]) / sd
-            reached = ndtri((weight * ndtr(u)).sum(axis=1).clip(1e-15, 1 - 1e-15))
-            slope = (weight / sd * np.exp(-0.5 * u * u)).sum(axis=1) * np.exp(0.5 * reached**2)
-            low[rows] = np.where(reached < score, at, low[rows])
-            high[rows] = np.where(reached < score, high[rows], at)
-            step = (score - reached) / slope.clip(min=1e-200)
-            # A step this short squares the error. A longer one may cross a gap between modes.
-            last = abs(step) < 0.01 * sd.min(axis=1)
-            safe = last | (abs(step) < 0.8 * (high[rows] - low[rows]))
-            found[rows] = np.where(safe, at + step, (low[rows] + high[rows]) / 2)
-            rows = rows[~last]
-        return np.asarray(found.reshape(self.means.shape[:-1]))
+        found = solve(means, sds, np.broadcast_to(weights, means.shape), chances)
+        return [each.reshape(self.means.shape[:-1]) for each in found]
 
     def estimate(self, interval: float, least: float = 0) -> Estimate:
-        value, low, high = (
-            self.quantile(chance).clip(min=least)
-            for chance in (0.5, (1 - interval) / 2, (1 + interval) / 2)
-        )
+        found = self.quantiles((0.5, (1 - interval) / 2, (1 + interval) / 2))
+        value, low, high = (np.maximum(each, least) for each in found)
         return Estimate(value, self.moments()[1], low, high)
 
 

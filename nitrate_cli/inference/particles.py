@@ -7,7 +7,6 @@ Gaussian filter runs alongside only to keep the books: what has been tested, cha
 from collections.abc import Iterable, Iterator
 
 import numpy as np
-from scipy.special import logit, softmax
 
 from nitrate_cli.inference.filter import WEEK, run_filter
 from nitrate_cli.inference.weighing import doubts
@@ -49,13 +48,14 @@ def run_particles(
             log_chance = likelihood.fit(cloud, bank, action).log_chance[0]
             if bank.botched:
                 wild = doubts(before, before.mixture, action).wild.chance(action)
-                log_chance = np.logaddexp(log_chance, logit(bank.botched) + np.log(wild))
+                odds = bank.botched / (1 - bank.botched)
+                log_chance = np.logaddexp(log_chance, np.log(odds * wild))
             cloud = _resampled(cloud, log_chance, rng)
         yield cloud.mean[NITRATE, 0]
 
 
 def _resampled(cloud: Belief, log_weights: Array, rng: np.random.Generator) -> Belief:
-    weights = softmax(log_weights)
+    weights = np.exp(log_weights - np.logaddexp.reduce(log_weights))
     points = (np.arange(len(weights)) + rng.random()) / len(weights)
     kept = np.searchsorted(np.cumsum(weights), points)
     return Belief(cloud.mean.take(kept, axis=-1, mode="clip"), cloud.cov)

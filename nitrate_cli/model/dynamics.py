@@ -8,7 +8,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import exprel
 
 from nitrate_cli.model import assumptions as assumed
 from nitrate_cli.model.actions import Action, Change, Dose, StockChange, TopUp
@@ -99,7 +98,7 @@ def _flow(bank: Bank, tap_share: float) -> _Flow:
         + bank.unlogged * assumed.ROUTINE * _square(excess)
     )
     return _Flow(
-        bank.unlogged + bank.uptake,
+        np.maximum(bank.unlogged + bank.uptake, 1e-100),  # so that no decay is the limit, not 0/0
         pull,
         np.array(np.broadcast_arrays(_with_level(bank), _R, _T)),
         np.array([np.zeros(len(bank)), bank.q, bank.q_tap])[:, None],
@@ -112,7 +111,7 @@ def _flow(bank: Bank, tap_share: float) -> _Flow:
 def _gap(bank: Bank, weeks: float, tap_share: float) -> _Gap:
     flow, times = _flow(bank, tap_share), weeks * _TIMES
     # F(t) = exp(t pull) = I + reach(t) pull, and Q = ∫ F(t) kick kickᵀ F(t)ᵀ dt
-    reach = times * exprel(-times * flow.decay)
+    reach = -np.expm1(-times * flow.decay) / flow.decay
     bent = np.einsum("ijs,njs->nis", flow.pull, flow.kicks)
     echoes = flow.kicks + reach[:-1, None, None] * bent
     spread = np.einsum("t,tnis,tnjs->ijns", weeks / 2 * _NODE_WEIGHTS, echoes, echoes)

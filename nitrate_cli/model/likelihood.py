@@ -5,14 +5,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import log_ndtr
 
 from nitrate_cli.model import assumptions as assumed
 from nitrate_cli.model.actions import Test
 from nitrate_cli.model.belief import NITRATE, TAP, Array, Belief
+from nitrate_cli.model.normal import LOG_ROOT_TAU, log_cdf
 from nitrate_cli.model.parameters import Bank
 
-_LOG_ROOT_TAU = 0.5 * math.log(math.tau)
 _MOST_EXCESS = assumed.MOST_MISS**2 - 1
 _FAR = 1e30  # stands in for an open end, where infinity would give 0 × ∞
 
@@ -69,14 +68,14 @@ def fit(belief: Belief, bank: Bank, test: Test) -> Fit:
     if test.low == test.high:
         shift = (test.low - mean) / spread
         excess = shift * shift - 1
-        log_chance = -0.5 * shift * shift - np.log(spread) - _LOG_ROOT_TAU
+        log_chance = -0.5 * shift * shift - np.log(spread) - LOG_ROOT_TAU
     else:
         u = (_edges(test.low, test.high) - mean) / spread
         # Z = Φ(β) − Φ(α) for u = (α, β), reflected to the near tail, where the difference survives
-        log_far, log_near = log_ndtr(np.minimum(u, -u[::-1]))
+        log_far, log_near = log_cdf(np.minimum(u, -u[::-1]))
         log_chance = log_near + np.log(-np.expm1(np.minimum(log_far - log_near, -1e-300)))
         # shift = (φ(α) − φ(β)) / Z and excess = (α φ(α) − β φ(β)) / Z
-        density = np.exp(-0.5 * u * u - (_LOG_ROOT_TAU + log_chance))
+        density = np.exp(-0.5 * u * u - (LOG_ROOT_TAU + log_chance))
         tilted = u * density
         shift, excess = density[0] - density[1], tilted[0] - tilted[1]
     # Where noise grows with level, a wide miss also hints at a higher level. That holds to

@@ -6,9 +6,9 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import ndtri
 
 from nitrate_cli.model import assumptions as assumed
+from nitrate_cli.model import normal
 from nitrate_cli.model.belief import Array
 from nitrate_cli.model.kit import Kit
 from nitrate_cli.model.scale import Scale
@@ -24,7 +24,7 @@ class Parameter(NamedTuple):
 
     def quantile(self, chance: Array) -> Array:
         present = ((chance - self.absent) / (1 - self.absent)).clip(1e-9, 1 - 1e-9)
-        value = (self.usual * self.spread ** ndtri(present)).clip(self.least, self.most)
+        value = (self.usual * self.spread ** normal.quantile(present)).clip(self.least, self.most)
         return np.where(chance < self.absent, 0, value)
 
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import logsumexp, softmax
 
 from nitrate_cli.inference.filter import run_filter
 from nitrate_cli.logbook.entries import Entry
@@ -65,12 +64,12 @@ def fit_posterior(
         values = {name: priors[name].quantile(at) for name, at in zip(priors, points, strict=True)}
         steps = run_filter(entries, replace(model.bank_of(scale, fixed | values), memory=1))
         state = deque(steps, maxlen=1)[0].after
-        log_weights = logsumexp(state.log_weights, axis=0)
-        weights = softmax(log_weights)
+        log_weights = np.logaddexp.reduce(state.log_weights)
+        weights = state.mixture.weights.sum(axis=0)
         if not priors or 1 / (weights**2).sum() >= _ENOUGH_SETS:
             break
         low, width = _zoomed(points, log_weights, low, width)
-    evidence = logsumexp(log_weights) - np.log(len(weights)) + np.log(volume)
+    evidence = np.logaddexp.reduce(log_weights) - np.log(len(weights)) + np.log(volume)
     return Posterior(priors, points, weights, float(evidence))
 
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import chdtrc, ndtr
 
 from nitrate_cli.inference.filter import Step, run_filter
 from nitrate_cli.inference.particles import run_particles
@@ -15,12 +14,13 @@ from nitrate_cli.model.actions import Change, Test
 from nitrate_cli.model.belief import NITRATE, Array
 from nitrate_cli.model.parameters import BASIC, Bank, Model, Parameter
 from nitrate_cli.tanks.calibration import Fitted, Posterior, fit_posterior, reported
-from nitrate_cli.tanks.track import scale_of
+from nitrate_cli.tanks.track import bank_for, scale_of
 
 FEWEST_TESTS = 10
 SIGNIFICANCE = 0.01
 DECISIVE = math.log(20)  # a log Bayes factor
 NOTABLE_GAP = 0.2  # sd, at the median
+_QUICK_ENTRIES = 500
 _ZERO = Parameter("", 0)
 _GROWING_NOISE = Parameter("", 0.18, 1.3, most=0.6)  # the rival to `basic`
 
@@ -36,8 +36,8 @@ class Predictions(NamedTuple):
 
     @property
     def fired(self) -> bool:
-        p_value = chdtrc(2, self.bias**2 + self.overreach**2)
-        return len(self.ranks) >= FEWEST_TESTS and bool(p_value < SIGNIFICANCE)
+        p_value = math.exp(-(self.bias**2 + self.overreach**2) / 2)  # χ², of two degrees
+        return len(self.ranks) >= FEWEST_TESTS and p_value < SIGNIFICANCE
 
 
 class Rivals(NamedTuple):
@@ -61,7 +61,7 @@ class AfterChanges(NamedTuple):
 
     @property
     def fired(self) -> bool:
-        return self.score is not None and bool(2 * ndtr(-abs(self.score)) < SIGNIFICANCE)
+        return self.score is not None and math.erfc(abs(self.score) / 2**0.5) < SIGNIFICANCE
 
 
 class GaussianLoss(NamedTuple):
@@ -108,6 +108,14 @@ def calibrate(
     )
 
 
+def quick_checks(
+    tank: Tank, model: Model, rng: np.random.Generator
+) -> tuple[Predictions, AfterChanges]:
+    """The checks that need no fit, on the latest entries. There is no `basic` score to compare."""
+    scored = _Scored.of(tank.entries[-_QUICK_ENTRIES:], bank_for(tank, model))
+    return _predictions(scored, scored, rng), _after_changes(scored)
+
+
 class _Scored(NamedTuple):
     """For each tank test after the first, which nothing predicts."""
 
@@ -127,7 +135,7 @@ class _Scored(NamedTuple):
                     log_chance = math.log(max(step.chance or 0, 1e-300))
                     rows.append((*_rank_bounds(step, test, bank), log_chance, 1 - kept))
                     kept = 1.0
-        return cls(*np.array(rows)[1:].T)
+        return cls(*np.reshape(rows[1:], (-1, 4)).T)
 
 
 def _rank_bounds(step: Step[Entry], test: Test, bank: Bank) -> list[float]:
