@@ -10,7 +10,8 @@ from nitrate_cli.errors import CellError, Code, Problem, quoted, refusal
 from nitrate_cli.logbook.quantities import parameter_named, parameter_of
 from nitrate_cli.tables.cells import is_blank, words_of
 from nitrate_cli.tables.date_columns import find_date_column, find_time_column
-from nitrate_cli.tables.headers import bare_name, names_note, names_tank
+from nitrate_cli.tables.headers import bare_name, names_note
+from nitrate_cli.tables.name_column import find_name_column
 from nitrate_cli.tables.numbers import NUMBER, decimal_mark, read_number
 from nitrate_cli.tables.table import Table
 
@@ -42,7 +43,7 @@ class Columns(NamedTuple):
 
 
 def find_columns(table: Table) -> Columns:
-    tank, date_column = table.column("tank", names_tank), find_date_column(table)
+    tank, date_column = find_name_column(table), find_date_column(table)
     taken = {tank, date_column, find_time_column(table, date_column)}
     others = [at for at, name in enumerate(table.header.cells) if name and at not in taken]
     rows = [row for row in table.rows if row.line not in table.garbled]
@@ -55,8 +56,9 @@ def find_columns(table: Table) -> Columns:
         if names_note(header) or not _FLAG_WORDS.isdisjoint(words_of(header)):
             found.skipped.append(header)
             continue
-        written = {cell for cell in {row.cell(at) for row in rows} if not is_blank(cell)}
-        cells = [cell for row in rows if (cell := row.cell(at)) in written]
+        every = table.cells(at) if len(rows) == len(table.rows) else [row.cell(at) for row in rows]
+        written = {cell for cell in set(every) if not is_blank(cell)}
+        cells = [cell for cell in every if cell in written]
         numbers, unclear = _numbers(written, usual_mark)
         is_variable = _is_variable(header, cells, numbers | dict.fromkeys(unclear, -1))
         if is_variable:

@@ -64,6 +64,7 @@ class Outlook(NamedTuple):
 
     def steps(self, start: datetime, span: timedelta) -> Array:
         """Those within the span, which starts no earlier than the last row. Never none."""
+        start = start if self.pond.timed else pd.Timestamp(start).normalize()
         start = max(start, self.pond.times[-1])
         first = min(int(self.times.searchsorted(start)), len(self.times) - 1)
         end = start + span + min(self.pond.usual_gap, DAY) / 4

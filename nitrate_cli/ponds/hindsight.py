@@ -58,4 +58,6 @@ class Hindsight:
         overall = (left.sum(axis=1) + _USUAL_ROWS) / (recency.sum(axis=1) + _USUAL_ROWS)
         near = np.exp(2 * np.cos(2 * np.pi * (days[:, None] - self._days[rows])) - 2)
         factor = (near @ left.T + _USUAL_HOURS * overall) / (near @ recency.T + _USUAL_HOURS)
+        # Errors overlap, so the record holds fewer lessons than rows, and flatters the fit.
+        factor *= np.sqrt(1 + clues.shape[-1] * self._ahead / (2 * recency.sum(axis=1) + ROWS_USED))
         return np.vecdot(self._clues[origin], effects[..., 0]), factor.clip(min=_LEAST_FACTOR)

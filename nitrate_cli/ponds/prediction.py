@@ -13,6 +13,7 @@ from nitrate_cli.ponds.state_space import BY_HAND, BY_SENSOR, follow
 DENSE_GAP = 3.1 / 24  # days
 _TAILS = 4  # Student's degrees of freedom
 _FURTHEST_CORRECTED = 36  # rows
+_RUN_SPREAD = 0.6  # so that after two misses one way, the range has room for a third
 
 
 class Prediction(NamedTuple):
@@ -42,6 +43,7 @@ class Predictor:
         steps = scaled(above + steps) - scaled(above)
         self._beliefs = follow(days, self._values, steps, BY_SENSOR if self._is_dense else BY_HAND)
         self._next_errors = self._values - self._record(1, days).centre
+        self._least_spread = _RUN_SPREAD * _runs(self._next_errors)
 
     def after(self, days: Array) -> Prediction:
         """For the rows to come, at these times."""
@@ -54,7 +56,7 @@ class Predictor:
             shift, factor = hindsight.learn(last, days[served])
             centre[step] += shift * spread[step]
             spread[served] *= factor
-        return Prediction(centre, spread, self._signed)
+        return Prediction(centre, np.maximum(spread, self._least_spread[-1]), self._signed)
 
     def of_each_row(self, ahead: int) -> Prediction:
         """Each from the rows up to `ahead` before it."""
@@ -65,6 +67,7 @@ class Predictor:
                 shift, factor = hindsight.learn(row - ahead, self._days[row : row + 1])
                 centre[row] += shift * spread[row]
                 spread[row] *= factor[0]
+        spread[ahead:] = np.maximum(spread[ahead:], self._least_spread[:-ahead])
         return Prediction(centre, spread, self._signed)
 
     def _record(self, ahead: int, days: Array) -> Record:
@@ -75,6 +78,16 @@ class Predictor:
 
     def _hindsight(self, ahead: int, days: Array) -> Hindsight:
         return Hindsight(self._days, self._values, self._next_errors, self._record(ahead, days))
+
+
+def _runs(errors: Array) -> Array:
+    """After each row, the lesser of a variable's last two errors, if they fell on one side."""
+    found = np.zeros_like(errors)
+    for own, runs in zip(errors.T, found.T, strict=True):
+        known = np.r_[0, 0, own[~np.isnan(own)]]
+        lesser = np.minimum(abs(known[1:]), abs(known[:-1])) * (known[1:] * known[:-1] > 0)
+        runs[:] = lesser[np.cumsum(~np.isnan(own))]
+    return found
 
 
 def band_chances(interval: float) -> Array:

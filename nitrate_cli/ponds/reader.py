@@ -17,6 +17,7 @@ from nitrate_cli.tables.cells import is_blank
 from nitrate_cli.tables.headers import bare_name
 from nitrate_cli.tables.names import by_name, name_key, pick, problems_by_name, refuse_mixed_series
 from nitrate_cli.tables.order import misdated_by_a_year, oldest_first
+from nitrate_cli.tables.sensors import by_sensor
 from nitrate_cli.tables.table import Table
 from nitrate_cli.tables.timeline import DatedRow, latest_plausible_day, read_timeline
 from nitrate_cli.words import counted, listed
@@ -49,11 +50,12 @@ def read_ponds(
             "this table has a row for each variable, as our own estimates and forecasts do.",
             "Give the table of measurements, with a column for each variable.",
         )
+    table = by_sensor(table, events_too=True)
     columns = find_columns(table)
     if not columns.variables:
         raise table.error("no column holds numbers.", "Give each variable a column of its own.")
     meanings = meanings_of({name: own.usual for name, own in columns.variables.items()})
-    groups, problems = _rows_by_pond(table, columns, meanings, latest_plausible_day(as_of, today))
+    groups, problems = _rows_by_pond(table, columns, latest_plausible_day(as_of, today))
     names = {name: name or None for name in groups}
     stated = pond_settings(settings, names.values(), as_of, today)
 
@@ -73,7 +75,7 @@ def read_ponds(
 
 
 def _rows_by_pond(
-    table: Table, columns: Columns, meanings: Meanings, latest: date
+    table: Table, columns: Columns, latest: date
 ) -> tuple[dict[str, list[DatedRow]], dict[str, list[Problem]]]:
     """Each pond's rows, and the problems by the key of a pond's name: "" may be anyone's."""
     timeline = read_timeline(table, [column.at for column in columns.variables.values()])
@@ -88,12 +90,17 @@ def _rows_by_pond(
     for name, rows in groups.items():
         owned.setdefault(name, []).extend(_in_future(r) for r in rows if r.when.date() > latest)
         rows[:] = [row for row in rows if row.when.date() <= latest]
-    if any(groups):
-        # A row with no name, such as the weather's, holds for every pond. Not so its water's.
-        of_water = [own.at for name, own in columns.variables.items() if meanings[name]]
+    if any(groups) and (unnamed := groups.pop("", [])):
+        # The weather holds for every pond. What each pond has for itself does not.
+        named = [dated.row for rows in groups.values() for dated in rows]
+        own_columns = [
+            at
+            for at, _, _ in columns.variables.values()
+            if not all(is_blank(r.cell(at)) for r in named)
+        ]
         shared = []
-        for dated in groups.pop("", []):
-            if all(is_blank(dated.row.cell(at)) for at in of_water):
+        for dated in unnamed:
+            if all(is_blank(dated.row.cell(at)) for at in own_columns):
                 shared.append(dated)
             else:
                 what, remedy = "the row does not say which pond it is of.", "Fill in its name."
@@ -104,7 +111,9 @@ def _rows_by_pond(
     problems: dict[str, list[Problem]] = {}
     for name, own in owned.items():
         problems.setdefault(name_key(name), []).extend(own)
-    return groups or {"": []}, problems
+    return {name: rows for name, rows in groups.items() if name} or {
+        "": groups.get("", [])
+    }, problems
 
 
 def _in_future(dated: DatedRow) -> Problem:

@@ -13,17 +13,17 @@ from nitrate_cli.model.belief import Array
 from nitrate_cli.model.parameters import even_points
 
 _SETS = 128
-_TAILS = 3  # Student's degrees of freedom
-_EVIDENCE_MEMORY, _SCALE_MEMORY = 0.95, 0.93
-_POOLING = 0.25  # variables of one pond behave somewhat alike, so they share some evidence
+_TAILS = 4  # Student's degrees of freedom
+_EVIDENCE_MEMORY, _SCALE_MEMORY = 0.9, 0.9
+_POOLING = 0.15  # variables of one pond behave somewhat alike, so they share some evidence
 _SETTLED = 3  # errors seen before the scale is trusted
-_FAR = 3  # standard errors, beyond which a miss may be a real jump
-_LEVEL_DOUBT, _TREND_DOUBT = 0.5, 0.1  # the share of a jump's square that each part takes on
+_FAR = 5  # standard errors, beyond which a miss may be a real jump
+_LEVEL_DOUBT, _TREND_DOUBT = 0.3, 0.1  # the share of a jump's square that each part takes on
 
 _LEVEL, _TREND, _SPELL = 0, 1, 2
 _HARMONICS = np.array([1, 0.2, 0.05])  # the share of the daily cycle's variance
 _CYCLE, _PARTS = slice(3, None), 3 + 2 * len(_HARMONICS)  # a cosine and a sine for each
-_SPELL_DAYS = 0.15  # over which it fades
+_CYCLE_DRIFT = 0.05, 1  # as a share of the level's
 _VAGUE = 1e6
 
 Span = tuple[float, float]
@@ -38,10 +38,11 @@ class Prior(NamedTuple):
     swing: Span  # of the daily cycle
     wild: Span  # standard errors, beyond which a value counts for less
     trend_days: float  # over which a trend fades
+    spell_days: float
 
 
-BY_HAND = Prior((0.03, 10), (0.001, 0.3), (0.01, 20), (0.1, 30), (0.3, 3), 14)
-BY_SENSOR = Prior((0.3, 300), (0.01, 1), (0.01, 600), (0.1, 900), (1, 6), 3)  # which is less noisy
+BY_HAND = Prior((0.03, 30), (0.003, 1), (0.01, 20), (0.1, 30), (0.3, 5), 14, 1)
+BY_SENSOR = Prior((0.3, 300), (0.01, 1), (0.01, 600), (0.1, 900), (1, 6), 3, 0.15)
 
 
 class Motion(NamedTuple):
@@ -53,17 +54,17 @@ class Motion(NamedTuple):
     loading: Array  # (moves, parts): what a reading at the later time sees of each part
 
     @classmethod
-    def between(cls, start: Array, end: Array, pace: Array, trend_days: float) -> "Motion":
+    def between(cls, start: Array, end: Array, pace: Array, prior: Prior) -> "Motion":
         """Times are days since a midnight. Drift is counted per `pace` days."""
         paces = (end - start) / pace
         kept = np.ones((len(end), _PARTS))
-        kept[:, _TREND] = np.exp(-paces / trend_days)
-        kept[:, _SPELL] = np.exp((start - end) / _SPELL_DAYS)
+        kept[:, _TREND] = np.exp(-paces / prior.trend_days)
+        kept[:, _SPELL] = np.exp((start - end) / prior.spell_days)
         drift = 1 - kept**2
         drift[:, _LEVEL], drift[:, _CYCLE] = paces, paces[:, None]
         turns = 2 * np.pi * np.outer(end, 1 + np.arange(len(_HARMONICS)))
         loading = np.hstack([np.tile([1, 0, 1], (len(end), 1)), np.cos(turns), np.sin(turns)])
-        return cls(kept, trend_days * (1 - kept[:, _TREND]), drift, loading)
+        return cls(kept, prior.trend_days * (1 - kept[:, _TREND]), drift, loading)
 
 
 class Beliefs(NamedTuple):
@@ -79,7 +80,7 @@ class Beliefs(NamedTuple):
 
     def project(self, rows: Array | slice, days: Array) -> tuple[Array, Array]:
         """The centre and spread of a reading on each day, given all up to the matching row."""
-        motion = Motion.between(self.days[rows], days, self.paces[rows], self.prior.trend_days)
+        motion = Motion.between(self.days[rows], days, self.paces[rows], self.prior)
         seen = motion.loading * motion.kept
         seen[:, _TREND] = motion.reach
         variance = (
@@ -98,7 +99,7 @@ def follow(days: Array, values: Array, steps: Array, prior: Prior) -> Beliefs:
     shapes = (parts, (_PARTS, *parts), parts, (variables,))
     found = Beliefs(prior, days, paces, *(np.empty((rows, *shape)) for shape in shapes))
     bank = _Bank(variables, prior)
-    motion = Motion.between(np.r_[days[0], days[:-1]], days, paces, prior.trend_days)
+    motion = Motion.between(np.r_[days[0], days[:-1]], days, paces, prior)
     for row, (kept, reach, drift, loading) in enumerate(zip(*motion, strict=True)):
         bank.advance(kept, reach, drift)
         bank.observe(loading, values[row, :, None], steps[row, :, None])
@@ -118,7 +119,7 @@ class _Bank:
         self._drift[_LEVEL] = walk = _between(prior.level, level)
         self._drift[_TREND] = walk * _sometimes(0.4, prior.trend, trend)
         self._drift[_SPELL] = _sometimes(0.5, prior.spell, spell)
-        self._drift[_CYCLE] = harmonics * (swing > 0) * walk * _between((0.02, 0.5), cycle)
+        self._drift[_CYCLE] = harmonics * (swing > 0) * walk * _between(_CYCLE_DRIFT, cycle)
         self._wild = _between(prior.wild, wild)
 
         self._mean = np.zeros((_PARTS, variables, _SETS))
@@ -126,9 +127,8 @@ class _Bank:
         self._variances = np.einsum("ii...->i...", self._cov)  # a view of the diagonal
         self._variances[:] = self._drift[:, None]
         self._variances[_LEVEL], self._variances[_CYCLE] = _VAGUE, (harmonics * swing)[:, None]
-        self._squares, self._evidence, self._last_jump, self._scale = np.zeros(
-            (4, variables, _SETS)
-        )
+        self._squares, self._scale, self._evidence = np.zeros((3, variables, _SETS))
+        self._last_jump = np.zeros((variables, _SETS))
         self._errors_seen, self._rounding = np.zeros((2, variables, 1))
         self._last_variance = np.ones((variables, _SETS))
         self._started = np.zeros((variables, 1), bool)
@@ -146,9 +146,10 @@ class _Bank:
     def observe(self, loading: Array, values: Array, steps: Array) -> None:
         measured = ~np.isnan(values)
         followed, judged = measured & self._started, measured & (self._errors_seen >= _SETTLED)
+        error = np.where(followed, values - _along(loading, self._mean), 0)
+        bears_out = error * self._last_jump > self._last_jump**2 / 2
         row = _along(loading, self._cov)
         variance = _along(loading, row) + 1
-        error = np.where(followed, values - _along(loading, self._mean), 0)
         self._mean[_LEVEL] += np.where(measured & ~self._started, values, 0)
         self._started |= measured
 
@@ -162,7 +163,6 @@ class _Bank:
 
         # Huber's update: a wild value pulls no harder than a merely odd one, and teaches nothing.
         # But one that bears out a jump is believed.
-        bears_out = (error * self._last_jump > self._last_jump**2 / 2) & (self._last_jump != 0)
         pull = np.where(bears_out, 1, self._wild / np.maximum(abs(miss), self._wild))
         self._mean += row * (error * pull / variance)
         self._cov -= row[:, None] * (row * ((measured & (pull == 1)) / variance))
@@ -170,12 +170,12 @@ class _Bank:
         memory = np.where(followed, _SCALE_MEMORY, 1)
         weight = np.where(judged & ~bears_out, (1 + 1 / _TAILS) / tails, 1)
         self._squares = memory * self._squares + weight * error**2 / variance
-        self._squares += bears_out * self._last_jump**2 / self._last_variance
+        self._squares += bears_out * _LEVEL_DOUBT * self._last_jump**2 / self._last_variance
         self._last_variance = np.where(measured, variance, self._last_variance)
         self._errors_seen = memory * self._errors_seen + followed
         scale = self._squares / self._errors_seen.clip(min=1) + self._rounding / variance + 1e-24
         self._scale = np.where(measured, scale, self._scale)
-        self._allow_for_a_jump(measured, error * (1 - _FAR / np.maximum(abs(miss), _FAR)))
+        self._allow_for_a_jump(measured, error, miss)
 
     def average(self) -> tuple[Array, Array, Array, Array]:
         informed = int(np.count_nonzero(self._evidence[:, 0])) or 1
@@ -186,13 +186,14 @@ class _Bank:
         mean, cov = np.vecdot(self._mean, weights), np.vecdot(self._cov, scaled)
         return mean, cov, self._drift @ scaled.T, scaled.sum(axis=1)
 
-    def _allow_for_a_jump(self, measured: Array, jump: Array) -> None:
+    def _allow_for_a_jump(self, measured: Array, error: Array, miss: Array) -> None:
         """A far miss is a slip or a real change. The level is in doubt until the next reading
         tells which, and after two on one side so is the trend."""
-        doubt = np.minimum(jump**2 / (self._scale + 1e-24), _VAGUE)
+        beyond = 1 - _FAR**2 / np.maximum(miss**2, _FAR**2)
+        doubt = np.minimum(beyond * error**2 / (self._scale + 1e-24), _VAGUE)
         self._variances[_LEVEL] += doubt * _LEVEL_DOUBT
-        self._variances[_TREND] += doubt * _TREND_DOUBT * (jump * self._last_jump > 0)
-        self._last_jump = np.where(measured, jump, self._last_jump)
+        self._variances[_TREND] += doubt * _TREND_DOUBT * (error * self._last_jump > 0)
+        self._last_jump = np.where(measured, error * (beyond != 0), self._last_jump)
 
 
 def _between(span: Span, points: Array) -> Array:

@@ -92,6 +92,7 @@ def test_breaking_any_one_row_never_turns_an_alert_into_silence(table, seed):
             [row[0].replace("2026", "2062"), *row[1:]],
             [row[0], "", *row[2:]],
             [cell.replace(".", ",") for cell in row],
+            [";".join(row)],
             *([*row[:c], f"{row[c]} or so", *row[c + 1 :]] for c in (OXYGEN, PH, AMMONIA, NITRITE)),
         ]
         for spoiled in broken if at == danger else broken[seed % 3 :: 3]:

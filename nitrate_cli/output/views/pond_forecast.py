@@ -8,7 +8,7 @@ from nitrate_cli.output.result import Block, Grid, Paragraph
 from nitrate_cli.output.views.status import danger_view, standing_view
 from nitrate_cli.ponds.forecast import Moment, PondForecast
 from nitrate_cli.ponds.limits import Bound
-from nitrate_cli.ponds.pond import moment_name
+from nitrate_cli.ponds.pond import DAY, moment_name
 from nitrate_cli.rounding import day_name, estimate_and_range, significant
 from nitrate_cli.words import listed
 
@@ -28,8 +28,7 @@ def pond_summary(part: PondAhead) -> list[Block]:
 def glance_view(part: PondAhead) -> list[Block]:
     """Each variable's latest reading, and its low and high in the first day forecast."""
     timed = part.ahead is not None and part.ahead.pond.timed
-    at = "%a %H:%M" if timed else "%d %b"
-    is_once_a_day = all(each.lowest == each.highest for each in part.glances) and not timed
+    is_once_a_day = part.ahead is not None and part.ahead.pond.usual_gap > 0.8 * DAY
     rows = []
     for variable, when, latest, lowest, highest in part.glances:
         taken = f"{when.day} {when:%b}" + f" {when:%H:%M}" * part.pond.timed
@@ -39,11 +38,11 @@ def glance_view(part: PondAhead) -> list[Block]:
         if lowest is None or highest is None:
             cells += [""] * (3 if is_once_a_day else 4)
         elif is_once_a_day:
-            cells += [*estimate_and_range(*lowest[1:]), day_name(lowest.when)]
+            cells += [*estimate_and_range(*lowest[1:]), moment_name(lowest.when, timed)]
         else:
             width = min(each.high - each.low for each in (lowest, highest))
             for each in (lowest, highest):
-                cells += [estimate_and_range(*each[1:], width)[0], f"{each.when:{at}}"]
+                cells += [estimate_and_range(*each[1:], width)[0], f"{each.when:%a %H:%M}"]
         rows.append(cells)
     if not rows:
         return []
