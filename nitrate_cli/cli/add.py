@@ -25,9 +25,10 @@ def add(
     words: Annotated[
         list[str],
         typer.Argument(
-            metavar="EVENT [VALUE] | NAME=VALUE...",
-            help="tank, tap, change, dose, top-up, stock-change, note, closed, a parameter such as "
-            "ammonia, or a setting such as kit, volume or limit. Several go in all or none.",
+            metavar="ENTRY",
+            help="EVENT VALUE, or several as EVENT=VALUE. An event is tank, tap, change, dose, "
+            "top-up, stock-change, note, closed, a parameter such as ammonia, or a setting such "
+            "as kit, volume or limit.",
         ),
     ],
     table: TableChoices,
@@ -76,12 +77,14 @@ def refuse_standard_input(log: Path) -> None:
 
 def show(edit: "Edit", source: "Logbook | PondTable") -> None:
     """The edit is made, so no trouble with the answer may pass for a failure to make it."""
+    from nitrate_cli.logbook.settings_file import is_settings_file
     from nitrate_cli.output.views.added import edit_view
 
     statuses, notices = [], list(edit.notices)
     try:
-        found = source.status(tank=edit.tanks[0] or None)
-        statuses, notices = list(found), [*notices, *found.notices]
+        if not is_settings_file(source.path):  # which alone is no tank
+            found = source.status(tank=next(iter(edit.tanks), None) or None)
+            statuses, notices = list(found), [*notices, *found.notices]
     except InputError as error:
         notices += [] if edit.removed else error.lines()
     notify(notices)

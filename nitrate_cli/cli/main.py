@@ -7,7 +7,9 @@ import signal
 import sys
 from collections import UserDict
 from collections.abc import Sequence
+from glob import glob
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -70,7 +72,7 @@ def nitrate(
 def run(arguments: Sequence[str] | None = None) -> None:
     """Run one command. It always ends in SystemExit."""
     try:
-        app(arguments, prog_name="nitrate", windows_expand_args=False)
+        app(arguments, prog_name="nitrate")
     except OptionError as error:
         problem = error.problems[0]
         notify([f"--{error.source.replace('_', '-')}: {problem.what}", f"  {problem.remedy}"])
@@ -78,6 +80,15 @@ def run(arguments: Sequence[str] | None = None) -> None:
     except InputError as error:
         notify(error.lines())
         sys.exit(1)
+
+
+def as_on_windows(arguments: Sequence[str]) -> list[str]:
+    """Its shells expand neither `~\\tank.csv` nor `*.csv`. Typer would, but `~10` as well."""
+    expanded: list[str] = []
+    for word in arguments:
+        path = Path(word).expanduser() if word.startswith(("~/", "~\\")) else word
+        expanded += sorted(glob(str(path)) if "*." in word else ()) or [str(path)]  # noqa: PTH207
+    return expanded
 
 
 def main() -> None:
@@ -90,6 +101,6 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     try:
-        run()
+        run(as_on_windows(sys.argv[1:]) if os.name == "nt" else None)
     finally:
         gc.freeze()  # nothing is worth collecting on the way out

@@ -93,9 +93,7 @@ def write_all(file: FileIO, data: bytes) -> None:
 
 def _append(target: Path, old: bytes, added: bytes) -> None:
     """Other programs take no turns, so the file is checked just before the write, and after it."""
-    with FileIO(
-        target, "a+", opener=lambda name, flags: os.open(name, flags & ~os.O_CREAT)
-    ) as file:
+    with FileIO(target, "a", opener=_existing) as file:
         _expect(target, old)
         try:
             write_all(file, added)
@@ -129,6 +127,10 @@ def _overwrite(target: Path, old: bytes, new: bytes) -> None:
             file.seek(start)
             write_all(file, old[start:])
             raise
+
+
+def _existing(name: str, flags: int) -> int:
+    return os.open(name, flags & ~os.O_CREAT)
 
 
 def _expect(target: Path, old: bytes | None) -> None:

@@ -5,6 +5,7 @@ from datetime import date
 
 import pytest
 
+from nitrate_cli.cli.main import as_on_windows
 from tests.building import tank_of, weekly
 from tests.tables.saving import as_workbook
 
@@ -203,3 +204,10 @@ def test_a_bad_row_stops_no_entry_and_is_shown(nitrate, write):
     result = nitrate("add", path, "tank", "20")
     assert (result.status, last_row(path)) == (0, "tank test,20")
     assert "has no unit" in result.said
+
+
+def test_on_windows_only_paths_are_expanded(write, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(write("").parent)
+    values = ["~10", "~root", "%HOME%", "*", "40 *4"]
+    assert as_on_windows([*values, "*.csv", "~/a"]) == [*values, "tank.csv", str(tmp_path / "a")]

@@ -44,7 +44,8 @@ def route(name: str, value: str, log: Sheet, find_variable: Finder | None) -> Ro
     """`find_variable` is given for a pond's table."""
     name = tidy(name)
     topic = event_named(name)
-    if find_variable and topic not in (*_BESIDE, Event.NOTE):
+    is_habit = topic in HABITS and split_habit(tidy(value)) is not None
+    if find_variable and not is_habit and topic not in (*_BESIDE, Event.NOTE):
         return _to_variable(name, spelled(name, value), log, find_variable)
     if (topic := parse_event(name)) is None:
         remedy = f"Use {listed(EVENT_NAMES, 'or', most=len(EVENT_NAMES))}."
@@ -55,7 +56,7 @@ def route(name: str, value: str, log: Sheet, find_variable: Finder | None) -> Ro
         if not value or topic in (*TESTS, *HABITS) or isinstance(topic, Parameter):
             raise CellError(f"the {topic} has no value.", "Give one.", Code.MISSING, "value")
 
-    if topic in _BESIDE or (topic in HABITS and split_habit(value)):
+    if topic in _BESIDE or is_habit:
         return Route(topic, value, beside=not (log.roles.is_long and log.is_text))
     if topic is Event.NOTE:
         has_room = log.is_text and (log.roles.is_long or log.roles.note is not None)
@@ -96,6 +97,9 @@ def _to_variable(name: str, value: str, log: Sheet, find: Finder) -> Route:
     if _with_unit(name, "1", variable) != "1":
         what = f"the column {quoted(variable)} is not in the unit of {quoted(name)}."
         raise CellError(what, "Give the column's name, and the number in its unit.", field="event")
+    if variable not in columns and not is_number(value):
+        remedy = f"Name a setting, or one of {listed(map(quoted, columns), 'or')}."
+        raise CellError(f"the table has no column {quoted(name)}.", remedy, Code.UNKNOWN, "event")
     if not is_number(value.lstrip("<>")):
         raise CellError(
             f"the {variable} {quoted(value)} is not a number.",

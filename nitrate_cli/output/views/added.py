@@ -13,7 +13,7 @@ from nitrate_cli.words import listed
 
 
 def edit_view(edit: Edit, statuses: Sequence[Status]) -> list[Paragraph]:
-    """An edit for every tank gets only their dangers. So does a removal, which is not news."""
+    """A removal, or an edit for every tank, is followed only by any dangers."""
     done = [
         *_receipts("Removed from", edit.removed),
         *_receipts("Created" if edit.created else "Added to", edit.entries),
@@ -27,12 +27,16 @@ def edit_view(edit: Edit, statuses: Sequence[Status]) -> list[Paragraph]:
     ]
 
 
+def _is_named_after(tank: str, file: str) -> bool:
+    return PurePath(file).name.startswith(f"{tank}.") or PurePath(file).name == tank
+
+
 def _receipts(verb: str, entries: Sequence[Logged]) -> list[Paragraph]:
     said = []
     for (file, tank, date), group in groupby(entries, key=lambda e: (e.file, e.tank, e.date)):
         together = list(group)
         what = listed(f"{entry.event} {entry.value}".strip() for entry in together)
-        whose = f" for {tank}" if tank and tank != PurePath(file).name.partition(".")[0] else ""
+        whose = f" for {tank}" if tank and not _is_named_after(tank, file) else ""
         when = f", on {date}" if date else ""
         notes = "".join(f' Note: "{n}"' for n in dict.fromkeys(e.note for e in together) if n)
         said.append(Paragraph(f"{verb} {file}: {what}{whose}{when}.{notes}"))
