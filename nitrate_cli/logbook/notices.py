@@ -90,7 +90,11 @@ def unused_columns(table: Table, columns: Columns) -> Iterator[str]:
             yield f"Not read: {quoted(header)}. Oxygen is checked only in mg/L."
         elif might_be_change(header) or all(map(_AMOUNT_OF_WATER.fullmatch, cells)):
             by_role.setdefault("change", []).append(quoted(header))
-        elif Event.TANK_TEST not in columns.events and all(map(is_number, cells)):
+        elif (
+            Event.TANK_TEST not in columns.events
+            and "°" not in header
+            and all(map(is_number, cells))
+        ):
             by_role.setdefault("nitrate", []).append(quoted(header))
     for role, names in by_role.items():
         yield (

@@ -178,6 +178,8 @@ def _parse(text: str) -> tuple[Quantity | None, list[str]]:
     named = _named_in(re.sub(_UNIT, " ", _words(bare_name(text)))) or _named_in(without_units)
     if not named and (degrees := re.search(r"\bd ?([kg]h)\b", words)):
         named = {Parameter(degrees[1]): ""}
+    if not named and re.fullmatch(r"(?:water|wasser|agua|eau)(?: deg)? [cf]", words):
+        named = {Parameter.TEMPERATURE: ""}
     if Parameter.ALKALINITY in named:
         named.pop(Parameter.KH, None)
     if len(named) != 1:

@@ -130,6 +130,7 @@ def parse_time(text: str) -> Clock | None:
     return parse_stamp(text).clock
 
 
+@lru_cache(maxsize=8192)
 def parse_stamp(text: str) -> Stamp:
     if len(text) == 10 and text[4] == text[7] == "-" and text.replace("-", "", 2).isdecimal():
         return Stamp((int(text[:4]), int(text[5:7]), int(text[8:])), DateOrder.YMD)

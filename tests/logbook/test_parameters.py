@@ -23,6 +23,7 @@ READINGS = [
     ("Temp", "25", "temperature", 25),
     ("Temp (°F)", "41", "temperature", 5),
     ("Temp (°F)", "25 °C", "temperature", 25),
+    ("Water (°F)", "50", "temperature", 10),
     ("dKH", "6", "kh", 6),
     ("KH", "120", "kh", 6.72),
     ("GH (°fH)", "25", "gh", 14),
