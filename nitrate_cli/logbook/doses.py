@@ -88,7 +88,7 @@ def parse_dose(text: str, header: str = "") -> float | Portion:
                 f'Write {text} g or {text} ppm, or put the unit in the header: "{header} (g)".',
                 Code.NO_UNIT,
             )
-        if unit and unit != "ppm" and number:
+        if unit and unit != "ppm":
             return _portion(number, unit, salt)
         if (ppm := number * (NO3_PER_NITROGEN if match["nitrogen"] else 1)) <= MOST_DOSE_PPM:
             return ppm
@@ -152,7 +152,9 @@ def unit_of(fertiliser: Fertiliser, volume: Amount) -> DoseUnit:
     return DoseUnit(fertiliser.milligrams / volume.size, fertiliser.measure)
 
 
-def _portion(number: float, unit: str, salt: Fertiliser | None) -> Portion:
+def _portion(number: float, unit: str, salt: Fertiliser | None) -> float | Portion:
+    if number == 0:
+        return 0.0
     if unit == "mg":
         number, unit = number / 1000, "g"
     # Millilitres of a salt are of a solution, whose strength only the fertiliser can give.

@@ -79,7 +79,21 @@ _NAMES = {name: event for event in Event for name in (event.value, *_OTHER_NAMES
 _BY_LETTERS = {name.replace(" ", ""): event for name, event in _NAMES.items()}
 # These are one letter from a word of ours, yet mean something else.
 _LOOK_ALIKES = frozenset(
-    ["nitrite", "nitrites", "nitrit", "nitrito", "nitritos", "no2", "nh3", "sock", "hose", "task"]
+    [
+        "nitrite",
+        "nitrites",
+        "nitrit",
+        "nitrito",
+        "nitritos",
+        "no2",
+        "nh3",
+        "sock",
+        "hose",
+        "task",
+        "ph",
+        "kh",
+        "gh",
+    ]
 )
 _SPELT_OUT = {
     "nitrate": Parameter.NITRATE, "nitrite": Parameter.NITRITE, "ammonia": Parameter.AMMONIA,
@@ -95,6 +109,12 @@ def is_reading(topic: Topic) -> bool:
 def event_named(text: str) -> Topic | None:
     if event := _BY_LETTERS.get("".join(words_of(text))):
         return event
+    if text.lower().startswith("tap "):
+        return Event.TAP_TEST if _measured(text[4:]) is Event.TANK_TEST else None
+    return _measured(text)
+
+
+def _measured(text: str) -> Topic | None:
     quantity = parameter_named(text)
     if quantity and quantity.parameter is Parameter.NITRATE:
         return Event.TANK_TEST if quantity.unit in ("", "ppm") else None

@@ -39,7 +39,7 @@ _UNIT_SPELLINGS = {
     "mmol/L": r"mmol(?: l)?",
     "C": r"(?:deg|o)?c|celsius|centigrade",
     "F": r"(?:deg|o)?f|fahrenheit",
-    "other": r"[μu]mol(?: l)?|[μu]m|mv|[μum]s(?: cm)?|ml|g|kg|tsp|drops?|hours?|kpa|mmhg",
+    "other": r"[μu]mol(?: l)?|[μu]m|mv|[μum]s(?: cm)?|g|kg|drops?|hours?|kpa|mmhg",
 }
 _UNIT = "|".join(rf"\b({each})\b" for each in _UNIT_SPELLINGS.values()) + "|(%)"
 _UNIT_NAMES = ("", *_UNIT_SPELLINGS, "%")
@@ -48,12 +48,15 @@ _FREE = r"\b(?:free|un ?ioni[sz]ed|non ?ioni[sz]ed|no ionizado|uia|toxic|libre|f
 _TOTAL = r"\b(?:total\w*|gesamt\w*|tan|nh4n?|nh3nh4|nh4nh3|amm?oni(?:um|o))\b"
 # Another water, something put in, or a figure that was not measured.
 _NOT_THE_WATER = (
-    r"\b(?:tap\w*|source|mains|leitung\w*|grifo|robinet|kraan\w*|leiding\w*|ro|rodi|new|mix\w*"
-    r"|air|aire|room|ambient\w*|outside|outdoor|luft\w*|raum\w*|lucht\w*|weather|soil|cpu"
-    r"|dos(?:e|ed|es|ing|is|age)|add|added|up|down|buffer|remover|reducer|reactor|pump|heater"
-    r"|limit|target|goal|ideal|set|setpoint|since|days|next|due|alarm|flag|qc|status|calibrat\w+"
-    r"|delta|diff\w*|bought|expir\w+)\b"
+    r"\b(?:tap\w*|source|mains|leitung\w*|grifo|robinet|kraan\w*|leiding\w*|ro|rodi|mix\w*"
+    r"|new (?:salt ?)?water|dos(?:e|ed|es|ing|is|age)|add|added|up|down|buffer|remover|reducer"
+    r"|reactor|pump|heater|ml|tsp|limit|target|goal|ideal|set|setpoint|since|days|next|due|alarm"
+    r"|flag|qc|calibrat\w+|delta|diff\w*|bought|expir\w+)\b"
 )
+_OF_THE_AIR = (
+    r"\b(?:air|aire|room|ambient\w*|outside|outdoor|luft\w*|raum\w*|lucht\w*|weather|soil|cpu)\b"
+)
+_REMINDER = r"(?i)\b(?:limit|target|goal|ideal|max|min|safe|should be)\W{0,4}\d[\d.,-]*"
 _FILLERS = TANK_WORDS | frozenset(
     ["test", "tests", "tested", "testing", "reading", "readings", "level", "levels", "value",
      "result", "check", "checked", "measured", "measurement", "water", "total", "dissolved", "as",
@@ -180,11 +183,17 @@ def _parse(text: str) -> tuple[Quantity | None, list[str]]:
         named = {Parameter(degrees[1]): ""}
     if not named and re.fullmatch(r"(?:water|wasser|agua|eau)(?: deg)? [cf]", words):
         named = {Parameter.TEMPERATURE: ""}
+    if Parameter.KH in named and named.get(Parameter.GH) == "hardness":
+        del named[Parameter.GH]
     if Parameter.ALKALINITY in named:
         named.pop(Parameter.KH, None)
     if len(named) != 1:
         return None, []
     ((parameter, name),) = named.items()
+    if name == "hardness" and re.search(r"\bd?kh\b", words):
+        parameter = Parameter.KH
+    if parameter is Parameter.TEMPERATURE and re.search(_OF_THE_AIR, words):
+        return None, []
     units = {_UNIT_NAMES[match.lastindex or 0] for match in re.finditer(_UNIT, words)}
     if len(units) > 1 or not units <= _SCALES[parameter].keys():
         return None, []
@@ -203,8 +212,9 @@ def _parse(text: str) -> tuple[Quantity | None, list[str]]:
 
 
 def _words(text: str) -> str:
-    joined = " ".join(words_of(text[:200].replace("‰", " ppt")))
-    return re.sub(r"\bd o\b", "do", joined)
+    """Without a reminder such as "target 0", and with D.O. as one word."""
+    plain = re.sub(_REMINDER, " ", text[:200]).replace("‰", " ppt")
+    return re.sub(r"\b(d(?= o\b)|p(?= h\b)) ", r"\1", " ".join(words_of(plain)))
 
 
 def _named_in(words: str) -> dict[Parameter, str]:

@@ -76,7 +76,7 @@ def starts_with_number(text: str) -> bool:
 @lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """What spellings of one name share."""
-    return " ".join(name.casefold().split())
+    return " ".join((name.rstrip(".,;: ") or name).casefold().split())
 
 
 @lru_cache(maxsize=4096)

@@ -22,7 +22,7 @@ _SUMMARY_LABELS = frozenset(
 # Not "#3", nor what a spreadsheet puts in place of a value: #REF!, #N/A or ########.
 _COMMENT = re.compile(r"```|#(?!\d|[^\s!?]+[!?]$|N/?[AVD]$|#{3,}$)")
 _UNIT = re.compile(
-    r"[(\[].*[)\]]|%|.*°.*|pp[mtb]|[mμµu]?[gs]/\w+|deg ?[cf]|d[kg]?h|ntu|psu"
+    r"[(\[].*[)\]]|%|°\w{0,3}|pp[mtb]|[mμµu]?[gs]/\w+|deg ?[cf]|d[kg]?h|ntu|psu"
     r"|units?|.*(?:yy|jj|hh).*",
     re.IGNORECASE,
 )
@@ -152,20 +152,16 @@ def _groups(top: Row, header: Row) -> bool:
     if not over or any(names_date(name) or not name for name, _ in over):
         return False
     counts = Counter(filter(None, header.cells))
-    return any(
-        counts[name] > 1 or _UNIT.fullmatch(name[:40]) or (len(over) > 1 and cell.endswith(")"))
-        for name, cell in over
-    )
+    return any(counts[name] > 1 or _UNIT.fullmatch(name[:40]) for name, _ in over)
 
 
 def _with_row_above(header: Row, top: Row) -> Row:
     names, group = [], ""
     counts = Counter(header.cells)
     for column, name in enumerate(header.cells):
-        is_unit = _UNIT.fullmatch(name[:40]) and " " not in bare_name(name).replace("mg l", "")
         # A group's last columns repeat those of another. "Notes" after them is in no group.
         group = top.cell(column) or (group if counts[name] > 1 or any(top.cells[column:]) else "")
-        if group and is_unit:
+        if group and _UNIT.fullmatch(name[:40]):
             names.append(f"{group} ({name.strip('()[]')})")
         else:
             names.append(f"{group} {name}".strip() if name or top.cell(column) else "")

@@ -4,7 +4,10 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
+from nitrate_cli.errors import CellError
 from nitrate_cli.tables.cells import Row, name_key
+from nitrate_cli.tables.date_columns import find_date_column
+from nitrate_cli.tables.dates import DateOrder, parse_stamp
 from nitrate_cli.tables.grid import Table
 from nitrate_cli.tables.headers import names_place, names_tank
 
@@ -42,7 +45,7 @@ def with_full_names(table: Table, merges: list[Merge]) -> Table:
         carried = frozenset(r.line for r, name in zip(table.rows, names, strict=True) if not name)
         names = _filled_down(names)
     for place in table.candidates("", names_place):
-        names = _told_apart(names, _unmerged(table, place, merges))
+        names = _told_apart(table, names, _unmerged(table, place, merges))
     if names == typed:
         return table
     rows = [
@@ -83,19 +86,37 @@ def _filled_down(cells: list[str]) -> list[str]:
     return [last := cell or last for cell in cells]
 
 
-def _told_apart(names: list[str], places: list[str]) -> list[str]:
-    """Tank 1 of two rooms is two tanks. One that moved, and never went back, is one."""
+def _told_apart(table: Table, names: list[str], places: list[str]) -> list[str]:
+    """Tank 1 of two rooms is two tanks. One that moved on, and never back, is one."""
     if _are_named_once(places):
         places = _filled_down(places)
-    stays: dict[str, list[str]] = {}
-    for name, place in zip(names, map(name_key, places), strict=True):
-        if name and place and stays.setdefault(name_key(name), [place])[-1] != place:
-            stays[name_key(name)].append(place)
-    if all(len(visited) == 1 for visited in stays.values()):
-        return names
-    return [
-        f"{place} {name}".strip() if name else "" for place, name in zip(places, names, strict=True)
-    ]
+    last: dict[str, tuple[str, Row]] = {}
+    seen: set[tuple[str, str]] = set()
+    for name, place, row in zip(
+        map(name_key, names), map(name_key, places), table.rows, strict=True
+    ):
+        if not (name and place):
+            continue
+        was, before = last.get(name, (place, row))
+        if was != place and ((name, place) in seen or not _is_later(table, row, before)):
+            return [
+                f"{at} {own}".strip() if own else "" for at, own in zip(places, names, strict=True)
+            ]
+        last[name] = place, row
+        seen.add((name, place))
+    return names
+
+
+def _is_later(table: Table, row: Row, other: Row) -> bool:
+    """Whichever way the dates are read."""
+    column = find_date_column(table)
+    try:
+        stamps = [parse_stamp(each.cell(column)) for each in (row, other)]
+    except CellError:
+        return False
+    days = [[stamp.on(order) for stamp in stamps] for order in (DateOrder.DMY, DateOrder.MDY)]
+    later = [own > theirs for own, theirs in days if own and theirs]
+    return bool(later) and all(later)
 
 
 def _with_cell(row: Row, column: int, text: str) -> Row:

@@ -6,7 +6,7 @@ from typing import TypeVar
 from nitrate_cli.errors import Code, Problem, quoted, refusal
 from nitrate_cli.tables.cells import name_key, tidy
 from nitrate_cli.tables.grid import Table
-from nitrate_cli.tables.headers import names_note
+from nitrate_cli.tables.headers import names_note, names_place
 from nitrate_cli.tables.timeline import DatedRow, Timeline
 from nitrate_cli.words import listed
 
@@ -52,7 +52,7 @@ def refuse_mixed_series(table: Table, rows: Sequence[DatedRow]) -> None:
         if (
             all(name[:1].isalpha() for name in names)
             and not names_note(header)
-            and 2 * len(set(names)) <= len(names)
+            and (2 * len(set(names)) <= len(names) or names_place(header))
             and len({(dated.when, dated.row.cell(column)) for dated in rows}) == len(rows)
         ):
             raise table.error(

@@ -6,13 +6,14 @@ from itertools import pairwise
 
 from nitrate_cli.errors import Code, Problem, quoted
 from nitrate_cli.tables.cells import Row, starts_with_number
-from nitrate_cli.tables.dates import looks_like_date, month_named
+from nitrate_cli.tables.dates import looks_like_date
 from nitrate_cli.tables.delimited import Delimited
 from nitrate_cli.tables.headers import names_note
 from nitrate_cli.tables.numbers import is_number
 
 _WHOLE_PART = re.compile(r"[<>~≤≥]?\s?\d+")
 _DECIMALS = re.compile(r"\d{1,3}\s?(?:%|[a-z/]{1,4})?", re.IGNORECASE)
+_WORDS_SEARCHED = 12
 _CLOCK = re.compile(r"\d\d?:\d\d\S*")
 
 
@@ -51,18 +52,28 @@ def holds_a_whole_row(cell: str) -> bool:
     """Whether a cell has a date and more, as when a row is typed with the wrong separator."""
     if len(cell) > 500 or looks_like_date(cell) or is_number(cell):
         return False
-    parts, words = re.split(r"\s*[,;|]\s*", cell), cell.split()
-    if any(map(looks_like_date, parts)) or (words and _is_full_date(words[0])):
-        return True
-    numbers = re.findall(r"\d+", _CLOCK.sub("", cell))
-    named = any(map(month_named, re.findall(r"[a-z]+", cell.lower())))
-    if sum(map(_is_full_date, words)) > 1:
-        return False  # a period, in a heading
-    return len(numbers) + named > 3 or len("".join(numbers)) > 8
+    words = _CLOCK.sub("", cell).split()[:_WORDS_SEARCHED]
+    if any(map(looks_like_date, re.split(r"\s*[,;|]\s*", cell)[:_WORDS_SEARCHED])):
+        return cell[0].isdigit() or any(mark in cell for mark in ";|") or ", " not in cell
+    if len(words) == 1:  # a date with digits stuck to it
+        numbers = re.findall(r"\d+", cell)
+        return cell[0].isdigit() and (len(numbers) > 3 or len("".join(numbers)) > 8)
+    dates = [
+        (start, start + length)
+        for start in range(len(words))
+        for length in (1, 3)
+        if _is_full_date(" ".join(words[start : start + length]))
+    ]
+    if not dates or dates[-1][0] >= dates[0][1]:  # two make a period, in a heading
+        return False
+    start, end = dates[0]
+    return any(map(starts_with_number, words[end:])) or (start == 0 and end < len(words))
 
 
-def _is_full_date(word: str) -> bool:
-    return looks_like_date(word) and not is_number(word)
+def _is_full_date(text: str) -> bool:
+    """Numbers with only spaces between them are cells, and not a date."""
+    is_bare = is_number(text) or (" " in text and not any(map(str.isalpha, text)))
+    return not is_bare and looks_like_date(text)
 
 
 def _split_number(row: Row, spill: int, typed: str) -> str | None:

@@ -195,3 +195,19 @@ def test_a_weekly_share_under_a_percent_header_stays_a_share():
 def test_an_unread_column_of_doses_is_named_with_its_role(header):
     notices = contents_of(f"date,no3,{header}\n2026-03-01,5,2\n").notices
     assert f'--column dose="{header}"' in notices[-1]
+
+
+@pytest.mark.parametrize(
+    "aside",
+    ["Exported 2026-12-31 18:00 by App v1.2.3", "Week 2 (8-14 March 2026)", "March 2026",
+     "2026-03-01 to 2026-03-08", "2026-02-30"],
+)  # fmt: skip
+def test_a_heading_with_a_date_in_it_is_no_lost_row(aside):
+    assert not contents_of(f"date,no3\n2026-03-01,5\n{aside}\n").unread
+
+
+def test_a_tank_that_moved_is_still_one():
+    text = "date,room,tank,no3\n2026-03-01,Hall,A,5\n2026-03-08,Office,a.,10\n"
+    assert [tank.name for tank in contents_of(text).tanks] == ["A"]
+    both = contents_of(text + "2026-03-15,Hall,A,20\n")
+    assert [tank.name for tank in both.tanks] == ["Hall A", "Office a."]

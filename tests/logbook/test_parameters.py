@@ -24,6 +24,7 @@ READINGS = [
     ("Temp (°F)", "41", "temperature", 5),
     ("Temp (°F)", "25 °C", "temperature", 25),
     ("Water (°F)", "50", "temperature", 10),
+    ("Hardness (KH)", "6", "kh", 6),
     ("dKH", "6", "kh", 6),
     ("KH", "120", "kh", 6.72),
     ("GH (°fH)", "25", "gh", 14),
@@ -53,6 +54,11 @@ def test_a_reading_is_held_in_its_parameters_unit(layout, name, text, parameter,
 )  # fmt: skip
 def test_what_is_not_clearly_a_reading_of_the_water(header):
     assert parameter_of(header) is None
+
+
+@pytest.mark.parametrize("header", ["Ammonia (API kit, target 0)", "Room 1 NH4", "New tank NH3"])
+def test_other_words_in_a_header_do_not_hide_ammonia(header):
+    assert parameter_of(header).parameter == "ammonia"
 
 
 def test_a_unit_column_and_a_bound():
