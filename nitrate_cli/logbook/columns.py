@@ -144,23 +144,19 @@ def looks_like_logbook(table: Table) -> bool:
         "value", _named(VALUE_NAMES)
     ):
         return True
-    if not table.candidates("nitrate", _names_nitrate):
-        headers = table.header.cells
-        measured = {each.parameter for each in map(parameter_of, headers) if each}
-        if (
-            measured.isdisjoint([Parameter.AMMONIA, Parameter.NITRITE])
-            or any(may_measure(header) is Parameter.OXYGEN for header in headers)
-            or any(names_tank(header) and _has(header, _PONDS) for header in headers)
-        ):
-            return False
-    rows, tank = (
-        read_timeline(table, range(len(table.header.cells))).rows,
-        find_name_column(table),
+    headers, nitrate = table.header.cells, table.candidates("nitrate", _names_nitrate)
+    is_of_pond = any(
+        may_measure(header) is Parameter.OXYGEN or (names_tank(header) and _has(header, _PONDS))
+        for header in headers
     )
-    return (
-        len(rows) <= 1.5 * len({(when.date(), row.cell(tank)) for when, _, row in rows})
-        or len(rows) < 10
-    )
+    measured = {each.parameter for each in map(parameter_of, headers) if each}
+    if not nitrate and (is_of_pond or measured.isdisjoint([Parameter.AMMONIA, Parameter.NITRITE])):
+        return False
+    # A tank's export has its thermometer's rows between the tests.
+    counted = nitrate if nitrate and table.pivoted and not is_of_pond else range(len(headers))
+    rows, tank = read_timeline(table, counted).rows, find_name_column(table)
+    days = {(when.date(), row.cell(tank)) for when, _, row in rows}
+    return len(rows) <= 1.5 * len(days) or len(rows) < 10
 
 
 def is_nitrogen(header: str) -> bool:

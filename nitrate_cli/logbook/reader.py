@@ -47,7 +47,9 @@ def parse_logbook(table: Table, options: LogOptions, settings: Table | None = No
     columns, latest = find_columns(table), latest_plausible_day(options.as_of, options.today)
     log = read_sheet(table, columns, options.change_first, latest)
     if columns.event is None and columns.tank is None:
-        refuse_mixed_series(table, log.rows.get("", []))
+        rows = log.rows.get("", [])
+        of_nitrate = [d for d in rows if any(map(d.row.cell, columns.events.values()))]
+        refuse_mixed_series(table, of_nitrate or rows)
     beside = read_settings_sheet(settings, latest, named=bool(log.names))
     names = log.names | {key: name for key, name in beside.names.items() if key not in log.names}
     keys = {name: key for key, name in names.items()} or {"": ""}

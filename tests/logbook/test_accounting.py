@@ -6,8 +6,9 @@ from datetime import date, timedelta
 
 import pytest
 
+from nitrate_cli.ponds.reader import read_ponds
 from nitrate_cli.tables.cells import Reason
-from tests.building import contents_of
+from tests.building import contents_of, table_of
 
 TODAY = date(2026, 12, 31)
 LAYOUTS = {
@@ -75,7 +76,7 @@ DAMAGE = {
         "date", "#REF!", "#N/A", "########", "soon", "3 March", "2026-02-30", "2062-03-01", "?",
         "{}x", "31/31/26",
     ),
-    "value": replacing("value nitrate", "#VALUE!", "1o", "high", "-{}", "{} {{", "20-Oct", "1,250"),
+    "value": replacing("value nitrate", "#VALUE!", "1o", "high", "-{}", "{} {{", "20-Oct", "12..5"),
     "event": replacing("event", "", "{}t", "{} 2x"),
     "name": replacing("tank", ""),
     "other separator": other_separator,
@@ -122,6 +123,27 @@ def test_damage_to_one_row_is_harmless_or_reported_and_hides_no_other(layout, ki
             is_named = line in reported or f"(line {line})" in " ".join(damaged.notices)
             assert is_named or is_shared, text
         assert after == before, text
+
+
+@pytest.mark.parametrize("kind", DAMAGE)
+def test_the_same_holds_for_a_pond_table(kind):
+    roles = ["date", "tank", "nitrate", "ammonia"]
+    for seed in range(8):
+        rng = random.Random(f"pond {kind} {seed}")
+        separator, rows = rng.choice(",;\t"), valid_rows(rng, roles)
+        lines = [separator.join(cells) for cells in (["Date", "Pond", "NO3", "TAN"], *rows)]
+        before, _ = pond_facts(lines)
+        at = rng.randrange(len(rows))
+        lines[at + 1] = DAMAGE[kind](rng, rows[at], roles, separator)
+        after, reported = pond_facts(lines)
+        assert after == before or at + 2 in reported, lines
+        assert len(before - after) <= 1, lines
+
+
+def pond_facts(lines):
+    farm = read_ponds(table_of("\n".join(lines) + "\n"), TODAY)
+    rows = {(pond.name, *row) for pond in farm.ponds for row in pond.frame.itertuples()}
+    return rows, {problem.line for problem in farm.unread}
 
 
 def test_each_line_that_gives_nothing_has_its_reason():

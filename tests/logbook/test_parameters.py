@@ -132,3 +132,10 @@ def test_a_limit_that_cannot_be(text):
 
 def test_a_limit_that_checks_nothing_is_pointed_out():
     assert "is not checked" in logbook_of("date,event,value\n2026-03-01,limit,irn 1\n").notices[0]
+
+
+def test_an_export_of_weekly_tests_among_hourly_temperatures_is_a_logbook():
+    hours = "".join(f"sensor.tank_temp,25,2026-03-01T{hour:02}:00\n" for hour in range(24))
+    text = f"entity_id,state,last_changed\n{hours}input_number.no3,10,2026-03-01T09:30\n"
+    assert looks_like_logbook(table_of(text))
+    assert (len(tank_of(text).tests), len(tank_of(text).measurements)) == (1, 24)
