@@ -1,6 +1,6 @@
 """The options of commands that read a logbook."""
 
-from datetime import date, datetime
+from datetime import date
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
@@ -9,14 +9,11 @@ import typer
 
 from nitrate_cli.api.options import ModelName
 from nitrate_cli.cli.options import READING, TableChoices, pairs, parsed, share
-from nitrate_cli.cli.streams import notify
 
 if TYPE_CHECKING:
     from nitrate_cli.api.logbook import Logbook
-    from nitrate_cli.logbook.entries import Contents
     from nitrate_cli.logbook.reader import LogOptions
     from nitrate_cli.model.parameters import Model
-    from nitrate_cli.tables.table import Table
 
 MODEL = "Model"
 LogArgument = Annotated[
@@ -67,15 +64,6 @@ class LogChoices(NamedTuple):
             if text is not None
         }
         return LogOptions(table.options(), table.tank, self.change_first, overrides, as_of)
-
-    def read(
-        self, log: "Path | Table", table: TableChoices, as_of: datetime | None, quiet: bool = False
-    ) -> "Contents":
-        from nitrate_cli.logbook.reader import read_logbook
-
-        logbook = read_logbook(log, self.options(table, as_of.date() if as_of else None))
-        notify([] if quiet else logbook.notices)
-        return logbook
 
 
 class ModelChoices(NamedTuple):

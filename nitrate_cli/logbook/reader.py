@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
-from pathlib import Path
 
-from nitrate_cli.errors import Code, InputError, Problem, quoted, refusal
+from nitrate_cli.errors import Problem
 from nitrate_cli.logbook import notices
-from nitrate_cli.logbook.columns import find_columns, marks_a_logbook
+from nitrate_cli.logbook.columns import find_columns
 from nitrate_cli.logbook.entries import Contents
 from nitrate_cli.logbook.events import Event
 from nitrate_cli.logbook.history import read_history
@@ -17,9 +16,8 @@ from nitrate_cli.logbook.sheet import read_sheet
 from nitrate_cli.logbook.values import Value
 from nitrate_cli.tables.names import pick, refuse_mixed_series
 from nitrate_cli.tables.order import misdated_by_a_year
-from nitrate_cli.tables.table import Table, TableOptions, read_table
+from nitrate_cli.tables.table import Table, TableOptions
 from nitrate_cli.tables.timeline import latest_plausible_day
-from nitrate_cli.words import listed
 
 
 @dataclass(frozen=True)
@@ -30,16 +28,6 @@ class LogOptions:
     overrides: Mapping[Event, Value] = field(default_factory=dict)
     as_of: date | None = None  # later rows are left out
     today: date = field(default_factory=date.today)
-
-
-def read_logbook(source: Path | Table, options: LogOptions) -> Contents:
-    table = (
-        read_table(source, options.table, marks_a_logbook) if isinstance(source, Path) else source
-    )
-    contents = parse_logbook(table, options)
-    if contents.problems:
-        raise InputError(contents.source, contents.problems)
-    return tested_tanks(contents)
 
 
 def parse_logbook(table: Table, options: LogOptions, settings: Table | None = None) -> Contents:
@@ -80,21 +68,6 @@ def parse_logbook(table: Table, options: LogOptions, settings: Table | None = No
     ]
     refused, unread = _problems(faults, Weight.REFUSAL), _problems(faults, *Weight)
     return Contents(table.source, tanks, said, refused, unread, log.records.passed_over)
-
-
-def tested_tanks(logbook: Contents) -> Contents:
-    """Leave out tanks with no test yet, so that a new tank never silences the others."""
-    tested = [tank for tank in logbook.tanks if tank.tests]
-    if not tested:
-        raise refusal(
-            logbook.source,
-            "there is no tank test to work from.",
-            'Log a nitrate reading, as in "nitrate add FILE tank 10", or check --tank and --as-of.',
-            code=Code.MISSING,
-        )
-    untested = [quoted(tank.name or "") for tank in logbook.tanks if not tank.tests]
-    left_out = [f"Left out, with no tank test yet: {listed(untested)}."] if untested else []
-    return logbook._replace(tanks=tested, notices=logbook.notices + left_out)
 
 
 def _problems(faults: Iterable[Fault], *weights: Weight) -> list[Problem]:
