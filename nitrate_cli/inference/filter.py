@@ -6,12 +6,12 @@ from enum import StrEnum
 from typing import Generic, NamedTuple, TypeVar
 
 from nitrate_cli.inference.state import WEEK as WEEK
-from nitrate_cli.inference.state import State, Tested
-from nitrate_cli.inference.weighing import Weighing, weigh
+from nitrate_cli.inference.state import Odds, State, Tested
+from nitrate_cli.inference.weighing import Weighing, Weighted, weigh
 from nitrate_cli.model import start
 from nitrate_cli.model.actions import Dated, Test
 from nitrate_cli.model.dynamics import act, pass_time
-from nitrate_cli.model.habits import allow_for_dosing
+from nitrate_cli.model.habits import allow_for_dosing, log_odds
 from nitrate_cli.model.likelihood import Wild
 from nitrate_cli.model.parameters import Bank
 
@@ -45,32 +45,15 @@ def run_filter(
 
 
 def step(state: State, entry: Entry) -> Step[Entry]:
-    belief, evidence, now, habits, tank, tap, began, bank = state
-    if entry.when > now:
-        belief, now = (
-            pass_time(belief, bank, (entry.when - now) / WEEK, entry.tap_share),
-            entry.when,
-        )
-        state = State(belief, evidence, now, habits, tank, tap, began, bank)
-
-    action, chance, flag = entry.action, None, Flag.NONE
-    if isinstance(action, Test):
-        weighing = weigh(state, action)
-        (belief, evidence), chance = weighing.after, weighing.chance
-        flag = _flag(weighing, bank, action)
-        if action.of_tap:
-            tap = Tested(tap.times + 1, now, action.face_value)
-        else:
-            if state.knows_nothing_of(action):
-                belief = start.assume_kept(belief, bank, tap.times > 0, entry.tap_share)
-                belief = allow_for_dosing(belief, bank, 0, habits.dosing)
-            tank = Tested(tank.times + 1, now, action.face_value)
-    else:
-        habits = habits.after(action, state.weeks)
-        belief = act(belief, bank, action, entry.tap_share)
-        belief = allow_for_dosing(belief, bank, state.habits.dosing, habits.dosing)
-    after = State(belief, evidence, now, habits, tank, tap, began, bank)
-    return Step(entry, state, after, chance, flag)
+    if entry.when > state.now:
+        weeks = (entry.when - state.now) / WEEK
+        belief = pass_time(state.belief, state.bank, weeks, entry.tap_share)
+        state = State(belief, state.odds, entry.when, *state[3:])
+    if not isinstance(test := entry.action, Test):
+        return Step(entry, state, _after_acting(state, entry))
+    weighing = weigh(state, test)
+    after = _after_testing(state, test, weighing.after, entry.tap_share)
+    return Step(entry, state, after, weighing.chance, _flag(weighing, state.bank, test))
 
 
 def rate_is_known(entries: Sequence[Dated]) -> bool:
@@ -87,6 +70,26 @@ def rate_is_known(entries: Sequence[Dated]) -> bool:
     ]
     mean = sum(weeks) / max(len(weeks), 1)
     return sum((week - mean) ** 2 for week in weeks) >= 1
+
+
+def _after_acting(state: State, entry: Dated) -> State:
+    habits = state.habits.after(entry.action, state.weeks)
+    belief = act(state.belief, state.bank, entry.action, entry.tap_share)
+    belief = allow_for_dosing(belief, state.bank, state.habits.dosing, habits.dosing)
+    return state._replace(belief=belief, habits=habits)
+
+
+def _after_testing(state: State, test: Test, weighed: Weighted, tap_share: float) -> State:
+    (belief, evidence), bank, habits = weighed, state.bank, state.habits
+    tested = Tested(state.tested(test).times + 1, state.now)
+    if test.of_tap:
+        odds = Odds.of(evidence, state.odds.log_prior)
+        return state._replace(belief=belief, odds=odds, tap=tested)
+    if state.knows_nothing_of(test):
+        belief = start.assume_kept(belief, bank, state.tap.times > 0, tap_share)
+        belief = allow_for_dosing(belief, bank, 0, habits.dosing)
+    odds = Odds.of(evidence, log_odds(bank, habits.changed, state.weeks, test.face_value))
+    return state._replace(belief=belief, odds=odds, tank=tested)
 
 
 def _flag(weighing: Weighing, bank: Bank, test: Test) -> Flag:

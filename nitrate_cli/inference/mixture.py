@@ -86,11 +86,8 @@ class Marginal(NamedTuple):
 
 def stack(marginals: Sequence[Marginal]) -> Marginal:
     """One row for each marginal. Narrower mixtures are repeated to fill the width."""
-    width = max(len(marginal.weights) for marginal in marginals)
-    rows = np.empty((3, len(marginals), width))
-    for row, marginal in enumerate(marginals):
-        rows[:, row].reshape(3, -1, len(marginal.weights))[:] = np.array(marginal)[:, None]
-    return Marginal(rows[0], rows[1], rows[2] / rows[2].sum(axis=1, keepdims=True))
+    means, variances, weights = map(_padded, zip(*marginals, strict=True))
+    return Marginal(means, variances, weights / weights.sum(axis=1, keepdims=True))
 
 
 def estimates(
@@ -105,3 +102,8 @@ def estimates(
 def least_of(component: int) -> float:
     """A concentration below zero is shown as zero; a net rate may be negative."""
     return -np.inf if component == RATE else 0
+
+
+def _padded(rows: Sequence[Array]) -> Array:
+    width = max(map(len, rows))
+    return np.array([row if len(row) == width else np.resize(row, width) for row in rows])

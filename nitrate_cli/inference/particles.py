@@ -47,7 +47,7 @@ def run_particles(
         else:
             log_chance = likelihood.fit(cloud, bank, action).log_chance[0]
             if bank.botched:
-                wild = doubts(before, before.mixture, action).wild.chance(action)
+                wild = doubts(before, action).wild.chance(action)
                 odds = bank.botched / (1 - bank.botched)
                 log_chance = np.logaddexp(log_chance, np.log(odds * wild))
             cloud = _resampled(cloud, log_chance, rng)

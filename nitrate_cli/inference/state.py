@@ -9,7 +9,7 @@ from nitrate_cli.inference.mixture import Mixture
 from nitrate_cli.model import start
 from nitrate_cli.model.actions import Test
 from nitrate_cli.model.belief import Array, Belief
-from nitrate_cli.model.habits import Habits, log_odds
+from nitrate_cli.model.habits import Habits
 from nitrate_cli.model.parameters import Bank
 
 WEEK = timedelta(weeks=1)
@@ -20,14 +20,27 @@ class Tested(NamedTuple):
 
     times: int
     last: datetime
-    showed: float = 0  # ppm
+
+
+class Odds(NamedTuple):
+    """How likely each history and set is. Only a test moves these."""
+
+    evidence: Array  # (histories, sets): log chances of the readings
+    log_prior: Array  # (1, sets)
+    weights: Array  # in proportion to the two together
+
+    @classmethod
+    def of(cls, evidence: Array, log_prior: Array) -> "Odds":
+        log_weights = evidence + log_prior
+        weights = np.exp(log_weights - log_weights.max())
+        return cls(evidence, log_prior, weights / weights.sum())
 
 
 class State(NamedTuple):
     """After a surprising tank test there are two histories: the water stayed, or it jumped."""
 
     belief: Belief
-    evidence: Array  # (histories, sets): log weights, less a constant
+    odds: Odds
     now: datetime
     habits: Habits
     tank: Tested
@@ -37,24 +50,16 @@ class State(NamedTuple):
 
     @classmethod
     def at_first(cls, bank: Bank, when: datetime) -> "State":
-        never, evidence = Tested(0, when), np.zeros((1, len(bank)))
-        return cls(start.prior(bank), evidence, when, Habits(), never, never, when, bank)
+        never, even = Tested(0, when), np.zeros((1, len(bank)))
+        return cls(start.prior(bank), Odds.of(even, even), when, Habits(), never, never, when, bank)
 
     @property
     def weeks(self) -> float:
         return (self.now - self.began) / WEEK
 
     @property
-    def log_weights(self) -> Array:
-        return np.asarray(
-            self.evidence + log_odds(self.bank, self.habits.changed, self.weeks, self.tank.showed)
-        )
-
-    @property
     def mixture(self) -> Mixture:
-        log_weights = self.log_weights
-        weights = np.exp(log_weights - log_weights.max())
-        return Mixture(self.belief, weights / weights.sum())
+        return Mixture(self.belief, self.odds.weights)
 
     def tested(self, test: Test) -> Tested:
         return self.tap if test.of_tap else self.tank

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nitrate_cli.inference.mixture import Mixture
 from nitrate_cli.inference.state import WEEK, State
 from nitrate_cli.model import assumptions as assumed
 from nitrate_cli.model import likelihood, start
@@ -40,9 +39,9 @@ class Weighing(NamedTuple):
     confirms: float = 0  # the chance that it soundly shows a jump made at the test before
 
 
-def doubts(state: State, mixture: Mixture, test: Test) -> Doubts:
-    bank, (times, last, _) = state.bank, state.tested(test)
-    level = float(np.vdot(mixture.weights, mixture.belief.mean[water_of(test)]))
+def doubts(state: State, test: Test) -> Doubts:
+    bank, (times, last) = state.bank, state.tested(test)
+    level = float(np.vdot(state.odds.weights, state.belief.mean[water_of(test)]))
     wild = Wild(max(level, 0) + bank.scale.faint)
     if state.knows_nothing_of(test):
         return Doubts(0, 1, wild)
@@ -55,21 +54,21 @@ def doubts(state: State, mixture: Mixture, test: Test) -> Doubts:
 
 
 def weigh(state: State, test: Test) -> Weighing:
-    bank, belief, mixture = state.bank, state.belief, state.mixture
-    botched, jump, wild = doubts(state, mixture, test)
+    bank, belief, (evidence, _, weights) = state.bank, state.belief, state.odds
+    botched, jump, wild = doubts(state, test)
     if state.knows_nothing_of(test):
-        first = Weighted(start.afresh(belief, bank, test), state.evidence)
+        first = Weighted(start.afresh(belief, bank, test), evidence)
         return Weighing(first, wild.chance(test))
 
     found, any_colour = likelihood.fit(belief, bank, test), wild.chance(test)
     log_sound = found.log_chance + _log(1 - botched - jump)
-    sound = np.add.reduce(mixture.weights * np.exp(log_sound), axis=-1).tolist()  # by history
+    sound = np.add.reduce(weights * np.exp(log_sound), axis=-1).tolist()  # by history
     chance = sum(sound) + (botched + jump) * any_colour
 
     jumped = _worth_following(jump * any_colour, chance)
     log_stayed = np.logaddexp(log_sound, _log((botched + jump) * any_colour - jumped))
     updated = likelihood.update(belief, test, found, trust=np.exp(log_sound - log_stayed))
-    evidence = _faded(state.evidence, bank.memory)
+    evidence = _faded(evidence, bank.memory)
     accounts = [Weighted(keep_positive(updated, bank), evidence + log_stayed)]
     if jumped:
         accounts.append(Weighted(start.jump_to(belief, bank, test), evidence + math.log(jumped)))

@@ -31,19 +31,20 @@ class Habits(NamedTuple):
 def log_odds(bank: Bank, changed: float, weeks: float, level: float) -> Array:
     """Each set's prior, for a tank at `level` that has had so much water changed in `weeks`."""
     if not bank.adaptive:
-        return np.zeros(len(bank))
+        return np.zeros((1, len(bank)))
     span = weeks + assumed.SETTLING
     logged = changed / span
     weekly = logged + assumed.ROUTINE * assumed.SETTLING / span + bank.unlogged * (weeks / span)
     miss = np.log(bank.routine / weekly)
-    return np.asarray(
-        # A set's routine should be near the one that is seen. Routines change, so tails are long.
-        -np.log1p(miss * miss / (2 * assumed.FAIR**2))
+    odds = (
         # The more changes a keeper writes down, the less likely it is that there are others.
-        - np.sign(bank.unlogged) * (logged / assumed.ROUTINE)
+        np.sign(bank.unlogged) * (-logged / assumed.ROUTINE)
+        # A set's routine should be near the one that is seen. Routines change, so tails are long.
+        - np.log1p(miss * miss / (2 * assumed.FAIR**2))
         # Plants can use only so much, which is a small share of a high level.
         - bank.uptake * (level / (assumed.WIDE * bank.scale.middle))
     )
+    return np.asarray(odds[None])
 
 
 def allow_for_dosing(belief: Belief, bank: Bank, was: float, now: float) -> Belief:

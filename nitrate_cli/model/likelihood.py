@@ -9,7 +9,8 @@ import numpy as np
 from nitrate_cli.model import assumptions as assumed
 from nitrate_cli.model.actions import Test
 from nitrate_cli.model.belief import NITRATE, TAP, Array, Belief
-from nitrate_cli.model.normal import LOG_ROOT_TAU, log_cdf
+from nitrate_cli.model.kit import Kit
+from nitrate_cli.model.normal import LOG_ROOT_TAU, log_between
 from nitrate_cli.model.parameters import Bank
 
 _MOST_EXCESS = assumed.MOST_MISS**2 - 1
@@ -71,9 +72,7 @@ def fit(belief: Belief, bank: Bank, test: Test) -> Fit:
         log_chance = -0.5 * shift * shift - np.log(spread) - LOG_ROOT_TAU
     else:
         u = (_edges(test.low, test.high) - mean) / spread
-        # Z = Φ(β) − Φ(α) for u = (α, β), reflected to the near tail, where the difference survives
-        log_far, log_near = log_cdf(np.minimum(u, -u[::-1]))
-        log_chance = log_near + np.log(-np.expm1(np.minimum(log_far - log_near, -1e-300)))
+        log_chance = log_between(u)  # Z = Φ(β) − Φ(α), for u = (α, β)
         # shift = (φ(α) − φ(β)) / Z and excess = (α φ(α) − β φ(β)) / Z
         density = np.exp(-0.5 * u * u - (LOG_ROOT_TAU + log_chance))
         tilted = u * density
@@ -95,15 +94,21 @@ def update(belief: Belief, test: Test, found: Fit, trust: Array | float = 1.0) -
 
 
 def predict(belief: Belief, bank: Bank, test: Test) -> Prediction:
-    water, sigma, rho = water_of(test), bank.sigma, bank.rho
-    if not bank.adaptive:
-        sigma = sigma * test.reading.dilution
-    elif test.kit != bank.scale.kit or test.scale != 1:
-        (floor, share), (own_floor, own_share) = map(bank.scale.noise, (test.kit, bank.scale.kit))
-        sigma, rho = sigma * (test.scale * floor / own_floor), rho * (share / own_share)
-    mean, variance, square = belief.mean[water], belief.cov[water, water], rho * rho
-    noise = sigma * sigma + square * (mean * mean + variance)
-    return Prediction(mean, variance + noise, square * mean)
+    water, factor = water_of(test), test.scale if bank.adaptive else test.reading.dilution
+    sigma_squared, rho_squared = _noise(bank, test.kit, factor)
+    mean, variance = belief.mean[water], belief.cov[water, water]
+    noise = sigma_squared + rho_squared * (mean * mean + variance)
+    return Prediction(mean, variance + noise, rho_squared * mean)
+
+
+@lru_cache(maxsize=64)
+def _noise(bank: Bank, kit: Kit, factor: float) -> tuple[Array, Array]:
+    """σ² and ρ². In `adaptive`, a kit keeps its usual ratio to the first one."""
+    sigma, rho = factor * bank.sigma[None], bank.rho[None]
+    if bank.adaptive:
+        (floor, share), (own_floor, own_share) = map(bank.scale.noise, (kit, bank.scale.kit))
+        sigma, rho = sigma * (floor / own_floor), rho * (share / own_share)
+    return sigma**2, rho**2
 
 
 @lru_cache(maxsize=256)

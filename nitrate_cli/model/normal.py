@@ -12,26 +12,27 @@ import numpy as np
 from nitrate_cli.model.belief import Array
 
 LOG_ROOT_TAU = 0.5 * math.log(math.tau)
-_UNDERFLOW = -37  # Φ is under 1e-299
-_WORTH_SCIPY = 1024  # values at once, as only a calibration asks for, and thousands of times
+_TINY = 1e-290  # near where floats lose their digits
+_WORTH_SCIPY = 1024  # values at once, which `calibrate` asks for at every test
 
 
 def cdf(u: Array) -> Array:
     return 0.5 * _each(math.erfc, u * -math.sqrt(0.5))
 
 
-def log_cdf(u: Array) -> Array:
-    if u.size >= _WORTH_SCIPY:
-        from scipy.special import log_ndtr
+def log_between(ends: Array) -> Array:
+    """log(Φ(β) − Φ(α)) for ends = (α, β), however far out they lie."""
+    # Φ(10) − Φ(9) is 0 in floating point, so reflect to the lower tail, where it survives.
+    reflected = np.minimum(ends, -ends[::-1])
+    if ends.size < _WORTH_SCIPY:
+        far, near = cdf(reflected)
+        if (chance := near - far).min() > _TINY:
+            return np.asarray(np.log(chance))
 
-        return np.asarray(log_ndtr(u))
-    logs: Array = np.log(cdf(np.maximum(u, _UNDERFLOW)))
-    if (is_far := u < _UNDERFLOW).any():
-        # Φ(u) = φ(u) / |u| × (1 − 1/u² + 3/u⁴ − 15/u⁶ + …)
-        square = u[is_far] ** 2
-        series = 1 - (1 - (3 - (15 - (105 - 945 / square) / square) / square) / square) / square
-        logs[is_far] = 0.5 * (np.log(series**2 / square) - square) - LOG_ROOT_TAU
-    return logs
+    from scipy.special import log_ndtr
+
+    log_far, log_near = log_ndtr(reflected)
+    return np.asarray(log_near + np.log(-np.expm1(np.minimum(log_far - log_near, -_TINY))))
 
 
 def quantile(chance: Array | float) -> Array:

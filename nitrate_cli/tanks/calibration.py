@@ -63,9 +63,9 @@ def fit_posterior(
         points, volume = low + width * cube, float(width.prod())
         values = {name: priors[name].quantile(at) for name, at in zip(priors, points, strict=True)}
         steps = run_filter(entries, replace(model.bank_of(scale, fixed | values), memory=1))
-        state = deque(steps, maxlen=1)[0].after
-        log_weights = np.logaddexp.reduce(state.log_weights)
-        weights = state.mixture.weights.sum(axis=0)
+        odds = deque(steps, maxlen=1)[0].after.odds
+        log_weights = np.logaddexp.reduce(odds.evidence + odds.log_prior)
+        weights = odds.weights.sum(axis=0)
         if not priors or 1 / (weights**2).sum() >= _ENOUGH_SETS:
             break
         low, width = _zoomed(points, log_weights, low, width)

@@ -139,8 +139,7 @@ class _Scored(NamedTuple):
 
 
 def _rank_bounds(step: Step[Entry], test: Test, bank: Bank) -> list[float]:
-    mixture = step.before.mixture
-    seen, (botched, jump, wild) = mixture.as_seen(bank, test), doubts(step.before, mixture, test)
+    seen, (botched, jump, wild) = step.before.mixture.as_seen(bank, test), doubts(step.before, test)
     return [
         (1 - botched - jump) * float(seen.chance_below(edge)) + (botched + jump) * wild.below(edge)
         for edge in (test.low, test.high)

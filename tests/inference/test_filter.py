@@ -68,7 +68,7 @@ def test_a_bank_equals_its_sets_run_one_by_one():
     for at, sigma in enumerate(sigmas):
         alone = list(run_filter(entries, basic_bank(sigma=sigma)))
         log_chance = sum(np.log(step.chance) for step in alone if step.chance)
-        assert together[-1].after.evidence[0, at] == pytest.approx(log_chance)
+        assert together[-1].after.odds.evidence[0, at] == pytest.approx(log_chance)
         assert together[-1].after.belief.mean[:, 0, at] == pytest.approx(
             alone[-1].after.belief.mean[:, 0, 0]
         )
