@@ -28,6 +28,7 @@ _COMMANDS = (
     "filter",
     "calibrate",
     "report",
+    "serve",
     "kits",
     "pond",
     "baseline-ml",

@@ -1,20 +1,28 @@
-from datetime import date
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from nitrate_cli import __version__
 from nitrate_cli.cli.commands import command
-from nitrate_cli.cli.either_kind import FileArgument, Kind, KindOption, open_either
-from nitrate_cli.cli.options import AsOfOption, IntervalOption, SeedOption, TableChoices
-from nitrate_cli.cli.pond_options import BoundChoices, EveryOption, open_ponds
-from nitrate_cli.cli.streams import check_chart_count, protect, save
-from nitrate_cli.cli.tank_options import LogChoices, ModelChoices, RiskOption, open_logbook
+from nitrate_cli.cli.options import (
+    DayOption,
+    IntervalOption,
+    KindOption,
+    SeedOption,
+    TableChoices,
+    share,
+)
+from nitrate_cli.cli.pond_options import BoundChoices, EveryOption
+from nitrate_cli.cli.streams import exit_status, notify, protect, save
+from nitrate_cli.cli.tank_options import LogChoices, ModelChoices
+from nitrate_cli.tanks.status import Kind, Reason
 
 
 def report(
-    file: FileArgument,
+    files: Annotated[
+        list[Path],
+        typer.Argument(metavar="FILE...", help="Logbooks or pond tables, or - for standard input."),
+    ],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The .html page.")],
     bounds: BoundChoices,
     table: TableChoices,
@@ -23,38 +31,38 @@ def report(
     days: Annotated[
         int | None, typer.Option(min=1, max=90, help="How far ahead: 14, or 7 for a pond.")
     ] = None,
-    risk: RiskOption = 0.1,
-    as_of: AsOfOption = None,
+    risk: Annotated[
+        float | None,
+        typer.Option(
+            parser=share,
+            metavar="SHARE",
+            help="The chance of passing a limit to accept. By default, as in `status`.",
+        ),
+    ] = None,
+    as_of: DayOption = None,
     every: EveryOption = None,
     kind: KindOption = None,
     interval: IntervalOption = 0.9,
     seed: SeedOption = 0,
 ) -> None:
-    """Write one page with the answer, the plan, the charts and the checks."""
-    from nitrate_cli.output.page import as_page
+    """Write the pages of every tank and pond as one file, the most urgent first."""
+    from nitrate_cli.api import report as reports
+    from nitrate_cli.api.collection import Collection
+    from nitrate_cli.output.pages.report import as_html
 
-    protect([file, models.params], output)
+    protect([*files, models.params], output)
     if output.suffix.lower() not in (".html", ".htm"):
         raise typer.BadParameter("end the name in .html.", param_hint="--output")
-    source, kind = open_either(file, table, kind or (Kind.POND if any(bounds) or every else None))
+    if kind is None and len(files) == 1 and (any(bounds) or every):
+        kind = Kind.POND
+    given = table.keywords() | reading.keywords() | models.keywords() | bounds.keywords()
+    collection = Collection(files, kind, as_of=as_of, every=every, **given)
+    found = reports.report(collection, reports.Terms(days, risk, interval, seed))
+    save(output, as_html(found).encode(errors="replace"))
     # The page carries its own notices: from cron, each one would be a mail.
-    if kind is Kind.LOGBOOK:
-        from nitrate_cli.output.views.tank_report import tank_section
-
-        logbook, day = open_logbook(file, table, reading, models), as_of.date() if as_of else None
-        plans = logbook.plan(day, risk=risk, interval=interval)
-        check_chart_count(len(plans))
-        sections = list(map(tank_section, plans, logbook.forecast(days, day, interval=interval)))
-        notices = plans.notices
-    else:
-        from nitrate_cli.output.views.pond_report import pond_section
-
-        ponds = open_ponds(file, table, bounds, every).forecast(days, as_of, interval=interval)
-        check_chart_count(len(ponds))
-        sections, notices = list(map(pond_section, ponds)), ponds.notices
-    made = f"As of {as_of.date() if as_of else date.today()}, by nitrate {__version__}."
-    page = as_page(Path(source.source).stem, made, sections, notices)
-    save(output, page.encode(errors="replace"))
+    statuses = [part.overview.status for part in found.parts]
+    notify(dict.fromkeys(a.text for s in statuses for a in s.alerts if a.reason is Reason.UNREAD))
+    raise typer.Exit(exit_status(statuses, alerting=False))
 
 
 app = command(report, "nitrate report tank.csv --output tank.html")

@@ -15,6 +15,7 @@ COMMANDS = [
     "plan",
     "calibrate",
     "report",
+    "serve",
     "kits",
     "baseline-ml",
     "pond",
@@ -151,6 +152,7 @@ HEAVY = {"pandas", "scipy.stats", "sklearn", "matplotlib"}
     [
         *((f"{command} LOG", HEAVY) for command in ("filter", "forecast", "plan", "calibrate")),
         ("add LOG tank 10", HEAVY),
+        ("report LOG --output PAGE", HEAVY),
         *(
             (arguments, {"numpy"})
             for arguments in (
@@ -164,7 +166,8 @@ HEAVY = {"pandas", "scipy.stats", "sklearn", "matplotlib"}
     ],
 )
 def test_commands_import_only_what_they_need(write, arguments, unwanted):
-    words = [write(weekly(10, 20)) if word == "LOG" else word for word in arguments.split()]
+    files = {"LOG": write(weekly(10, 20)), "PAGE": write("", "page.html")}
+    words = [files.get(word, word) for word in arguments.split()]
     result = subprocess.run(
         [sys.executable, "-X", "importtime", *NITRATE[1:], *words],
         capture_output=True,

@@ -1,0 +1,1 @@
+"""The pages that `report` saves and `serve` shows."""
