@@ -29,10 +29,13 @@ from nitrate_cli.ponds.limits import Bound, limits_in_force
 from nitrate_cli.ponds.meanings import one_variable_named
 from nitrate_cli.ponds.pond import Pond
 from nitrate_cli.ponds.reader import Farm, read_ponds
+from nitrate_cli.ponds.state_space import Bookmarks
 from nitrate_cli.ponds.status import Question, pond_status
 from nitrate_cli.tables.names import pick
 from nitrate_cli.tables.table import Table
 from nitrate_cli.tanks.status import Kind
+
+_RUNS_KEPT = 4  # each holds a megabyte or two
 
 
 class PondTable(Editable[Farm]):
@@ -53,6 +56,7 @@ class PondTable(Editable[Farm]):
         self._limits = pond_options.bounds(min or {}, max or {})
         self.every = None if every is None else pond_options.duration("every", every)
         self._forecasters: dict[str | None, Forecaster] = {}
+        self._bookmarks = Bookmarks(maxlen=_RUNS_KEPT)
 
     def status(
         self,
@@ -203,7 +207,7 @@ class PondTable(Editable[Farm]):
                 is_asked_for = day and start - last <= timedelta(MOST_DAYS)
                 start = last if pond.is_too_old(start) and not is_asked_for else max(start, last)
                 end = start + max(span, timedelta(asked.days))
-                outlook = self._forecaster(pond, *fitting).outlook(end)
+                outlook = self._forecaster(pond, *fitting).outlook(end, self._bookmarks)
             status = pond_status(pond, outlook, limits, asked._replace(problems=unmatched))
             ahead = outlook.forecast(start, span, asked.interval, chosen) if outlook else None
             is_late = start < asked.now

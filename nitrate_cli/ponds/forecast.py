@@ -16,9 +16,11 @@ from nitrate_cli.ponds.pond import DAY, Pond, day_numbers, usual_gap
 from nitrate_cli.ponds.prediction import DENSE_GAP, Prediction, Predictor, band_chances
 from nitrate_cli.ponds.recording import Recording
 from nitrate_cli.ponds.schedule import usual_times
+from nitrate_cli.ponds.state_space import Bookmarks
 
 FEWEST_ROWS, FEWEST_TO_LEARN = 6, 15
-_ROWS_USED = 400  # the model has long forgotten older ones
+_ROWS_USED = 340  # the model has long forgotten older ones
+_DROPPED_AT_ONCE = 100  # so that most new rows only continue a run
 _SPARE = timedelta(days=8)  # so that one fit serves a week's forecast and an alert alike
 
 
@@ -92,14 +94,14 @@ class Forecaster:
             return False
         return self.pond.frame.equals(other.pond.frame)
 
-    def outlook(self, end: datetime) -> Outlook | None:
+    def outlook(self, end: datetime, bookmarks: Bookmarks) -> Outlook | None:
         """None where every variable has too few rows."""
         if self._modelled.frame.empty:
             return None
         end = max(end, self._modelled.times[-1] + 2 * self._modelled.usual_gap)
         if self._latest is None or self._latest[0] < end + DAY:
             end += _SPARE if self._model is PondModel.STATE_SPACE else DAY
-            self._latest = end, self._fit(end)
+            self._latest = end, self._fit(end, bookmarks)
         return self._latest[1]
 
     @property
@@ -113,12 +115,13 @@ class Forecaster:
         enough = (pond.frame.count() >= FEWEST_ROWS) & (len(pond.frame) >= fewest)
         return pond._replace(frame=pond.frame.loc[:, enough].dropna(how="all"))
 
-    def _fit(self, end: datetime) -> Outlook:
+    def _fit(self, end: datetime, bookmarks: Bookmarks) -> Outlook:
         pond = self._modelled
         times, values = usual_times(pond, end), pond.frame.to_numpy()
         recording = self._recording(pond.signed | (values < 0).any(axis=0))
         if self._model is PondModel.STATE_SPACE:
-            return Outlook(pond, times, _predict(pond, times, recording).quantiles, recording)
+            prediction = _predict(pond, times, recording, bookmarks)
+            return Outlook(pond, times, prediction.quantiles, recording)
         from nitrate_cli.ponds.recursive import feed_back
 
         paths = feed_back(pond, times, self._model, recording.least, self._seed)
@@ -141,19 +144,22 @@ class Forecaster:
         return averaged._replace(step=step)
 
 
-def _predict(pond: Pond, times: pd.DatetimeIndex, recording: Recording) -> Prediction:
+def _predict(
+    pond: Pond, times: pd.DatetimeIndex, recording: Recording, bookmarks: Bookmarks
+) -> Prediction:
     """What a sensor logs and what is tested by hand are modelled apart."""
     days = day_numbers(pd.DatetimeIndex(pond.times.append(times)))
     past, coming, values = days[: -len(times)], days[-len(times) :], pond.frame.to_numpy()
     measured, signed = ~np.isnan(values), recording.least < 0
     dense = np.array([usual_gap(pond.times[rows]) / DAY < DENSE_GAP for rows in measured.T])
+    dropped = (measured.sum(axis=0) - _ROWS_USED).clip(min=0) // _DROPPED_AT_ONCE * _DROPPED_AT_ONCE
+    is_recent = measured & (measured.cumsum(axis=0) > dropped)
     centre, spread = np.empty((2, len(times), len(dense)))
     for group in filter(np.any, (dense, ~dense)):
-        # The latest rows, and for a variable that has since stopped, its own latest.
-        used = measured[:, group] & (measured[::-1, group].cumsum(axis=0)[::-1] <= _ROWS_USED)
+        used = is_recent[:, group]
         rows = np.flatnonzero(used.any(axis=1))
         own = np.where(used, values[:, group], np.nan)[rows]
         steps = np.minimum(Recording.of(own, signed[group]).step, recording.step[group])
-        predictor = Predictor(past[rows], own, signed[group], steps)
+        predictor = Predictor(past[rows], own, signed[group], steps, bookmarks)
         centre[:, group], spread[:, group], _ = predictor.after(coming)
     return Prediction(centre, spread, signed)

@@ -3,15 +3,13 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtrit
 
 from nitrate_cli.model.belief import Array
 from nitrate_cli.ponds.hindsight import Hindsight, Record
 from nitrate_cli.ponds.recording import Recording
-from nitrate_cli.ponds.state_space import BY_HAND, BY_SENSOR, follow
+from nitrate_cli.ponds.state_space import BY_HAND, BY_SENSOR, Bookmarks, follow
 
 DENSE_GAP = 3.1 / 24  # days
-_TAILS = 4  # Student's degrees of freedom
 _FURTHEST_CORRECTED = 36  # rows
 _RUN_SPREAD = 0.6  # so that after two misses one way, the range has room for a third
 
@@ -25,14 +23,21 @@ class Prediction(NamedTuple):
 
     def quantiles(self, chances: Array) -> Array:
         """Shaped (chances, times, variables)."""
-        found = self.centre + stdtrit(_TAILS, chances)[:, None, None] * self.spread
+        found = self.centre + student_quantiles(chances)[:, None, None] * self.spread
         return np.asarray(np.where(self.signed, found, found.clip(min=0) ** 2))
 
 
 class Predictor:
     """`days` counts from a midnight. NaN is a cell that was not measured."""
 
-    def __init__(self, days: Array, values: Array, signed: Array, steps: Array) -> None:
+    def __init__(
+        self,
+        days: Array,
+        values: Array,
+        signed: Array,
+        steps: Array,
+        bookmarks: Bookmarks | None = None,
+    ) -> None:
         def scaled(values: Array) -> Array:
             return np.where(signed, values, np.sqrt(abs(values)))
 
@@ -41,7 +46,9 @@ class Predictor:
         # A step is measured no nearer to zero than itself, where the root would magnify it.
         above = np.where(signed, values, np.maximum(values, steps / 2))
         steps = scaled(above + steps) - scaled(above)
-        self._beliefs = follow(days, self._values, steps, BY_SENSOR if self._is_dense else BY_HAND)
+        self._beliefs = follow(
+            days, self._values, steps, BY_SENSOR if self._is_dense else BY_HAND, bookmarks
+        )
         self._next_errors = self._values - self._record(1, days).centre
         self._least_spread = _RUN_SPREAD * _runs(self._next_errors)
 
@@ -88,6 +95,12 @@ def _runs(errors: Array) -> Array:
         lesser = np.minimum(abs(known[1:]), abs(known[:-1])) * (known[1:] * known[:-1] > 0)
         runs[:] = lesser[np.cumsum(~np.isnan(own))]
     return found
+
+
+def student_quantiles(chances: Array) -> Array:
+    """With four degrees of freedom they have a closed form, which spares loading SciPy."""
+    root = 2 * np.sqrt(chances * (1 - chances))
+    return np.asarray(np.sign(chances - 0.5) * 2 * np.sqrt(np.cos(np.arccos(root) / 3) / root - 1))
 
 
 def band_chances(interval: float) -> Array:

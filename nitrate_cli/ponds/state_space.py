@@ -5,6 +5,8 @@ learns the variable's own scale, so nothing depends on its units. The sets share
 so their weighted mean is all that a forecast needs. docs/ponds.md has the details.
 """
 
+from collections import deque
+from copy import deepcopy
 from typing import NamedTuple
 
 import numpy as np
@@ -91,18 +93,45 @@ class Beliefs(NamedTuple):
         return np.einsum("ri,riv->rv", seen, self.mean[rows]), np.sqrt(variance.clip(min=1e-24))
 
 
-def follow(days: Array, values: Array, steps: Array, prior: Prior) -> Beliefs:
-    """Filter every row. NaN is a cell that was not measured. `steps` are what cells resolve."""
-    rows, variables = values.shape
+class Bookmark(NamedTuple):
+    """A run as it stood before its last row, which may yet change as an hour's readings arrive."""
+
+    seen: Array  # the days, values and steps of the rows before that
+    bank: "_Bank"
+    beliefs: Beliefs
+
+
+Bookmarks = deque[Bookmark]
+
+
+def follow(
+    days: Array, values: Array, steps: Array, prior: Prior, bookmarks: Bookmarks | None = None
+) -> Beliefs:
+    """Filter every row. NaN is a cell that was not measured. `steps` are what cells resolve.
+
+    A bookmark whose rows begin these saves filtering them again, and changes no result.
+    """
+    (rows, variables), seen = values.shape, np.column_stack([days, values, steps])
     paces = np.maximum((days - days[0]) / np.maximum(np.arange(rows), 1), 1)
     parts = (_PARTS, variables)
-    shapes = (parts, (_PARTS, *parts), parts, (variables,))
-    found = Beliefs(prior, days, paces, *(np.empty((rows, *shape)) for shape in shapes))
-    bank = _Bank(variables, prior)
+    means = [np.empty((rows, *shape)) for shape in (parts, (_PARTS, *parts), parts, (variables,))]
+    found = Beliefs(prior, days, paces, *means)
+
+    bank, first = _Bank(variables, prior), 0
+    for known, then, beliefs in list(bookmarks or ()):
+        if beliefs.prior == prior and np.array_equal(
+            known, seen[:-1][: len(known)], equal_nan=True
+        ):
+            bank, first = deepcopy(then), len(known)
+            for new, old in zip(means, beliefs[3:], strict=True):
+                new[:first] = old[:first]
+
     motion = Motion.between(np.r_[days[0], days[:-1]], days, paces, prior)
-    for row, (kept, reach, drift, loading) in enumerate(zip(*motion, strict=True)):
-        bank.advance(kept, reach, drift)
-        bank.observe(loading, values[row, :, None], steps[row, :, None])
+    for row in range(first, rows):
+        if row == rows - 1 and bookmarks is not None:
+            bookmarks.append(Bookmark(seen[:-1], deepcopy(bank), found))
+        bank.advance(motion.kept[row], motion.reach[row], motion.drift[row])
+        bank.observe(motion.loading[row], values[row, :, None], steps[row, :, None])
         found.mean[row], found.cov[row], found.drift[row], found.noise[row] = bank.average()
     found.mean.transpose(0, 2, 1)[np.cumsum(~np.isnan(values), axis=0) == 0] = np.nan
     return found
@@ -124,7 +153,6 @@ class _Bank:
 
         self._mean = np.zeros((_PARTS, variables, _SETS))
         self._cov = np.zeros((_PARTS, *self._mean.shape))
-        self._variances = np.einsum("ii...->i...", self._cov)  # a view of the diagonal
         self._variances[:] = self._drift[:, None]
         self._variances[_LEVEL], self._variances[_CYCLE] = _VAGUE, (harmonics * swing)[:, None]
         self._squares, self._scale, self._evidence = np.zeros((3, variables, _SETS))
@@ -132,6 +160,11 @@ class _Bank:
         self._errors_seen, self._rounding = np.zeros((2, variables, 1))
         self._last_variance = np.ones((variables, _SETS))
         self._started = np.zeros((variables, 1), bool)
+
+    @property
+    def _variances(self) -> Array:
+        """A view of the diagonal."""
+        return self._cov.reshape(-1, *self._mean.shape[1:])[:: _PARTS + 1]
 
     def advance(self, kept: Array, reach: float, drift: Array) -> None:
         self._mean[_LEVEL] += reach * self._mean[_TREND]
@@ -141,7 +174,7 @@ class _Bank:
             self._mean[part] *= kept[part]
             self._cov[part] *= kept[part]
             self._cov[:, part] *= kept[part]
-        self._variances += (drift[:, None] * self._drift)[:, None]
+        self._variances[:] += (drift[:, None] * self._drift)[:, None]
 
     def observe(self, loading: Array, values: Array, steps: Array) -> None:
         measured = ~np.isnan(values)
