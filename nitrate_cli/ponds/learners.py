@@ -98,9 +98,7 @@ class Forest:
         inputs = np.asfortranarray(inputs, np.float32)
         self.draws = rng.multinomial(rows, np.full(rows, 1 / rows), self._count).astype(float)
         self.trees = [
-            DecisionTreeRegressor(random_state=rng)
-            .fit(inputs, target, draws, check_input=False)
-            .tree_
+            DecisionTreeRegressor(random_state=rng).fit(inputs, target, draws, check_input=False)
             for draws in self.draws
         ]
 
@@ -109,12 +107,10 @@ class Forest:
 
     def by_tree(self, inputs: Array) -> Array:
         inputs = np.ascontiguousarray(inputs, np.float32)
-        return np.array([tree.predict(inputs)[:, 0] for tree in self.trees])
+        return np.array([tree.predict(inputs, check_input=False) for tree in self.trees])
 
     def importances(self) -> Array:
-        return np.asarray(
-            np.mean([tree.compute_feature_importances() for tree in self.trees], axis=0)
-        )
+        return np.asarray(np.mean([tree.feature_importances_ for tree in self.trees], axis=0))
 
 
 def _or_one(spread: Array) -> Array:

@@ -3,7 +3,7 @@ import os
 import signal
 import subprocess
 import sys
-import time
+from datetime import date, timedelta
 
 import numpy as np
 import pandas as pd
@@ -114,18 +114,48 @@ def test_the_papers_oxygen_errors_are_reproduced(nitrate, shared):
     assert result.numbers("mae") == pytest.approx([0.82, 0.90], abs=0.08)
 
 
+@pytest.mark.parametrize("ahead", [2, 3])
+def test_looking_further_ahead_nothing_sees_the_rows_between(nitrate, write, ahead):
+    lines = pond_table(28, seed=0).splitlines()
+    hidden = [line[:17] + "9,9,9,9,9,9" for line in lines[-ahead:-1]]
+    options = ["--predictions", "--target", "oxy", "--ahead", ahead, *QUICK]
+    clean, spoiled = (
+        frame(nitrate("baseline-ml", write("\n".join(rows)), *options)).groupby("model").last()
+        for rows in (lines, [*lines[:-ahead], *hidden, lines[-1]])
+    )
+    pd.testing.assert_frame_equal(clean, spoiled)
+    oxygen = [float(line.split(",")[3]) for line in lines[1:]]
+    assert clean.predicted["last"] == oxygen[-1 - ahead]
+    assert clean.predicted["yesterday"] == oxygen[-1 - ahead - ahead % 2]
+
+
+def test_on_a_logbook_looking_ahead_hides_the_tests_between(nitrate, write):
+    def last_predictions(between):
+        levels = [10, 20] * 8 + [between, 20]
+        rows = [f"{date(2026, 1, 5) + timedelta(weeks=n)},{ppm}" for n, ppm in enumerate(levels)]
+        path = write("\n".join(["date,nitrate", *rows]))
+        found = frame(nitrate("baseline-ml", path, "--predictions", "--ahead", 2, *QUICK))
+        return found.groupby("model").predicted.last().to_dict()
+
+    assert last_predictions(10) == last_predictions(80)
+
+
+def test_forecasts_are_drawn_beside_what_happened(nitrate, samples, tmp_path):
+    options = ["--target", "oxygen", "--models", "last,state-space", "--plot", tmp_path / "a.svg"]
+    assert nitrate("baseline-ml", samples / "pond.csv", *options).status == 0
+    assert "state-space (MAE" in (tmp_path / "a.svg").read_text()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it signals a process group")
 def test_ctrl_c_stops_cleanly(samples):
-    command = [
-        sys.executable,
-        "-m",
-        "nitrate_cli",
-        "baseline-ml",
-        samples / "pond.csv",
-        "--trees",
-        "10000",
-    ]
+    program = (
+        "from nitrate_cli.cli import main, pond_options\n"
+        "pond_options._QUIET_SECONDS = 0\n"
+        "main.main()"
+    )
+    command = [sys.executable, "-c", program, "baseline-ml", samples / "pond.csv", "--trees", "20"]
     process = subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True)
-    time.sleep(4)
+    assert process.stderr.readline().startswith(b"Fitted")
     os.killpg(process.pid, signal.SIGINT)
-    assert b"Traceback" not in process.communicate(timeout=30)[1]
+    assert b"Traceback" not in process.communicate(timeout=60)[1]
     assert process.returncode == 130

@@ -1,10 +1,13 @@
 import io
+import subprocess
+import sys
 from datetime import date, datetime, timedelta
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from nitrate_cli import PondTable
 from tests.simulated import LAST_DAY, pond_table
 
 ON_THE_DAY = ["--as-of", str(LAST_DAY)]
@@ -174,3 +177,68 @@ def test_a_sensors_error_code_does_not_move_the_hours(nitrate, write):
     lines = pond_table(48, seed=0, hours=range(24)).splitlines()
     lines[10] = lines[10][:17] + ",".join(["-999"] * 6)
     assert "Measure at 04:00 and 16:00" in nitrate("pond", "hours", write("\n".join(lines))).out
+
+
+@pytest.mark.parametrize(
+    ("name", "held"),
+    [("ammonia-after-zeros", 2), ("flat-then-step", 2.3), ("oxygen-sliding", 3.9)],
+)
+def test_the_range_holds_a_real_change(nitrate, cases, name, held):
+    row = nitrate("pond", "forecast", cases / f"ponds/{name}.csv", "--format", "json").json[0]
+    assert 0 <= row["low"] <= held <= row["high"]
+
+
+def test_a_fault_code_is_reported_and_is_no_reading(nitrate, cases):
+    options = ["--model", "linear", "--as-of", "2027-01-04", "--format", "csv"]
+    result = nitrate("pond", "forecast", cases / "ponds/fault-code.csv", *options)
+    assert '"-999" in "oxygen" is impossible, or a sensor fault' in result.err
+    assert 4 < min(result.numbers("low")) < max(result.numbers("high")) < 30
+
+
+def test_no_learner_runs_off(nitrate, write):
+    rows = [f"2026-12-{day:02},{1.5**day:.1f},{day}.5" for day in range(1, 21)]
+    options = ["--model", "linear", "--days", "90", "--format", "csv"]
+    result = nitrate("pond", "forecast", write("\n".join(["date,algae,fish", *rows])), *options)
+    assert max(result.numbers("high")) <= 2 * 1.5**20
+
+
+@pytest.mark.parametrize(
+    ("name", "variables"),
+    [
+        ("pond-named-once", ["Oxygen (mg/L)"]),
+        ("two-sensors", ["sensor.pond_oxygen", "sensor.pond_temperature"]),
+        ("date-twice", ["o2"]),
+        ("time-and-counter", ["DO (mg/L)"]),
+    ],
+)
+def test_tables_as_farmers_save_them_show_their_low_oxygen(cases, name, variables):
+    *_, last = PondTable(cases / f"reading/{name}.csv").forecast()
+    assert last.pond.variables == variables
+    assert last.status.reasons[0] == "reading"
+    assert last.glances[0].lowest.value < 4
+
+
+def test_the_coming_low_and_high_lead_the_view(nitrate, write):
+    path = write(pond_table(96, seed=0, hours=range(24)))
+    rows = PondTable(path).forecast(1, LAST_DAY, only="oxygen").to_pandas()
+    low, high = (f"{rows.date[at]:%H:%M}" for at in (rows.value.idxmin(), rows.value.idxmax()))
+    view = nitrate("pond", "forecast", path, "--only", "oxygen", *ON_THE_DAY).out
+    glance = next(line for line in view.splitlines() if line.startswith("Oxygen (mg/L)  "))
+    assert glance.split()[-4::3] == [low, high]
+    assert view.index(glance) < view.index("Forecast from")
+
+
+def test_charts_are_drawn(nitrate, samples, tmp_path):
+    for command, words in (("hours", "lowest at 04:00"), ("forecast", "next low")):
+        options = [samples / "pond-two-days.csv", "--plot", tmp_path / f"{command}.svg"]
+        assert nitrate("pond", command, *options).status == 0
+        assert words in options[-1].read_text()
+
+
+def test_the_default_forecast_loads_no_learner_or_chart_library(samples):
+    program = (
+        "import sys; from nitrate_cli import PondTable; PondTable(sys.argv[1]).forecast()\n"
+        "print(*{'sklearn', 'scipy', 'matplotlib'} & set(sys.modules))"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", program, samples / "pond.csv"])
+    assert loaded.split() == []
