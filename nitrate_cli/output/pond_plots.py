@@ -17,12 +17,13 @@ from nitrate_cli.output.images import (
     Panel,
     date_axis,
     draw_band,
+    legend_below,
     titled,
 )
 from nitrate_cli.ponds.forecast import Moment
 from nitrate_cli.ponds.hours import CURVE_HOURS, BestHours, Cycle
 from nitrate_cli.ponds.pond import moment_name
-from nitrate_cli.rounding import estimate_and_range, significant
+from nitrate_cli.rounding import significant
 
 if TYPE_CHECKING:
     from nitrate_cli.api.pond_baseline import Scored
@@ -78,8 +79,7 @@ def pond_panels(part: PondAhead) -> list[Panel]:
 
 def _extremes(lowest: Moment, highest: Moment, timed: bool) -> str:
     low, high = (
-        f"{estimate_and_range(*each[1:])[0]} on {moment_name(each.when, timed)}"
-        for each in (lowest, highest)
+        f"{each.written[0]} on {moment_name(each.when, timed)}" for each in (lowest, highest)
     )
     return f": next {low}" if lowest == highest else f": next low {low}, high {high}"
 
@@ -119,11 +119,11 @@ def baseline_panels(contest: "Scored") -> list[Panel]:
             else:
                 draw_band(axes, times, band, label)
         axes.set(title=titled(contest.name, variable[:45]))
-        axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+        legend_below(axes)
         date_axis(axes)
 
     variables = dict.fromkeys(score.variable for score in contest.scores)
-    return [Panel(partial(draw, variable)) for variable in variables]
+    return [Panel(partial(draw, variable), 3) for variable in variables]
 
 
 def importance_panels(name: str | None, found: "Importance") -> list[Panel]:

@@ -17,6 +17,7 @@ from nitrate_cli.ponds.prediction import DENSE_GAP, Prediction, Predictor, band_
 from nitrate_cli.ponds.recording import Recording
 from nitrate_cli.ponds.schedule import usual_times
 from nitrate_cli.ponds.state_space import Bookmarks
+from nitrate_cli.rounding import estimate_and_range
 
 FEWEST_ROWS, FEWEST_TO_LEARN = 6, 15
 _ROWS_USED = 340  # the model has long forgotten older ones
@@ -31,20 +32,31 @@ class Moment(NamedTuple):
     value: float
     low: float
     high: float
+    width: float  # that sets the variable's decimals
+
+    @property
+    def written(self) -> tuple[str, str]:
+        """The value, and the range."""
+        return estimate_and_range(*self[1:])
 
 
 class PondForecast(NamedTuple):
     pond: Pond  # as modelled: after any averaging, and without variables that have too few rows
     times: pd.DatetimeIndex
     band: Array  # (3, times, variables): value, low and high
+    steps: Array  # (variables): in which each is recorded
 
     def extremes(self, variable: str, steps: Array | None = None) -> tuple[Moment, Moment]:
         """The lowest and the highest of those steps, or else of the first 24 hours."""
         if steps is None:
             steps = np.flatnonzero(self.times < self.times[0] + DAY)
-        band = self.band[:, steps, self.pond.variables.index(variable)]
+        column = self.pond.variables.index(variable)
+        (value, low, high), band = self.band[:, :, column], self.band[:, steps, column]
+        # No finer than it is recorded, but a small value keeps a decimal: 3.6 is not 4.
+        width = max(min(high - low), 2.5 * self.steps[column])
+        width = float(min(width, 1) if min(abs(value)) < 10 else width)
         lowest, highest = (
-            Moment(self.times[steps[at]], *band[:, at].tolist())
+            Moment._make((self.times[steps[at]], *band[:, at].tolist(), width))
             for at in (int(band[0].argmin()), int(band[0].argmax()))
         )
         return lowest, highest
@@ -78,7 +90,7 @@ class Outlook(NamedTuple):
         steps, kept = self.steps(start, span), self.pond.frame.columns.isin(only or self.pond.frame)
         band = self.recording.widened(self.quantiles(band_chances(interval))[:, steps])
         pond = self.pond._replace(frame=self.pond.frame.loc[:, kept])
-        return PondForecast(pond, self.times[steps], band[:, :, kept])
+        return PondForecast(pond, self.times[steps], band[:, :, kept], self.recording.step[kept])
 
 
 class Forecaster:

@@ -11,7 +11,7 @@ from nitrate_cli.ponds.state_space import BY_HAND, BY_SENSOR, Bookmarks, follow
 
 DENSE_GAP = 3.1 / 24  # days
 _FURTHEST_CORRECTED = 36  # rows
-_RUN_SPREAD = 0.6  # so that after two misses one way, the range has room for a third
+_RUN_SPREAD = 0.75  # so that after two misses one way, the range has room for a third
 
 
 class Prediction(NamedTuple):

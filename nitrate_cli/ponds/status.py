@@ -14,12 +14,18 @@ from nitrate_cli.ponds.forecast import Outlook
 from nitrate_cli.ponds.limits import Bound, Limits
 from nitrate_cli.ponds.meanings import SATURATION
 from nitrate_cli.ponds.pond import DAY, Pond, moment_name
-from nitrate_cli.rounding import chance, day_name, estimate_and_range, significant
+from nitrate_cli.rounding import chance, day_name, significant
 from nitrate_cli.tables.headers import bare_name
 from nitrate_cli.tanks.alerts import unread_alerts
 from nitrate_cli.tanks.safety import POISONS
 from nitrate_cli.tanks.status import Alert, Kind, Reason, Status, Step, Urgency
 from nitrate_cli.words import listed
+
+_AERATE, _OVERNIGHT, _STOP, _LESS = "aerate now", "aerate overnight", "stop feeding", "feed less"
+_TAKEN_IN = ((_AERATE, _OVERNIGHT), (_AERATE, _LESS), (_STOP, _LESS))
+_AGAINST_BOTH = (
+    "aerate at once and through the night, stop feeding, let in clean water if you can, and retest"
+)
 
 
 class Question(NamedTuple):
@@ -49,18 +55,13 @@ def pond_status(pond: Pond, outlook: Outlook | None, limits: Limits, asked: Ques
         key=lambda each: (each[0].urgency, -each[0].severity),
     )
     found = [*(alert for alert, _ in told), *unread_alerts(pond.source, problems)]
-    steps = {step.brief: step for _, step in reversed(told) if step}
-    if "aerate now" in steps:
-        steps.pop("aerate overnight", None)
-    if "stop feeding" in steps or "aerate now" in steps:
-        steps.pop("feed less", None)
     return Status(
         pond.name or PurePath(pond.source).stem,
         pond.source,
         Kind.POND,
         today,
         alerts=tuple(sorted(found, key=lambda alert: alert.urgency)),
-        steps=tuple(step for _, step in told if step and steps.pop(step.brief, None)),
+        steps=_steps([step for _, step in told if step]),
         summary=f"Closed on {day_name(closed, True)}."
         if closed
         else _summary(pond, outlook, asked),
@@ -69,6 +70,24 @@ def pond_status(pond: Pond, outlook: Outlook | None, limits: Limits, asked: Ques
         last_test=None if pond.frame.empty else pond.times[-1].date(),
         next_test=today if any(isinstance(each, Silent | Measured) for each in troubles) else None,
     )
+
+
+def _steps(steps: Sequence[Step]) -> tuple[Step, ...]:
+    """Each once, the soonest first, and without those that a stronger one takes in."""
+    found: dict[str, Step] = {}
+    for step in steps:
+        found.setdefault(step.brief, step)
+    for stronger, weaker in _TAKEN_IN:
+        if stronger in found:
+            found.pop(weaker, None)
+    if _AERATE in found and _STOP in found:
+        day = found.pop(_STOP).day
+        found[_AERATE] = Step(day, _AERATE, _on(day, _AGAINST_BOTH))
+    return tuple(sorted(found.values(), key=lambda step: step.day))
+
+
+def _on(day: date, what: str) -> str:
+    return f"On {day_name(day)}, {what}."
 
 
 def _in_words(trouble: Trouble, pond: Pond, today: date) -> tuple[Alert, Step | None]:
@@ -91,19 +110,16 @@ def _measured(trouble: Measured, pond: Pond, today: date) -> tuple[Alert, Step]:
         f"{_first(bound.variable)} {'was' if is_derived else 'measured'} {shown} on "
         f"{moment_name(when, pond.timed, when.year != today.year)}, {_beyond(bound)}."
     )
-    urgency, on = Urgency.DEADLY, f"On {day_name(today)},"
+    urgency, brief, what = Urgency.OUTSIDE, f"retest {name}", f"retest {name}, and act if it holds"
     if _suffocates(pond, bound) and bound.is_passed_by(latest):
-        what = f"{on} aerate at once and through the night, stop feeding, and retest."
-        step = Step(today, "aerate now", what)
+        brief, what = _AERATE, "aerate at once and through the night, stop feeding, and retest"
     elif _suffocates(pond, bound):  # it has risen with the sun, and will fall again
-        what = f"{on} feed less, aerate through the night, and retest at dawn."
-        step = Step(today, "aerate overnight", what)
+        brief, what = _OVERNIGHT, "aerate through the night, hold back feed, and retest at dawn"
     elif _poisons(pond, bound):
-        what = f"{on} stop feeding, aerate, let in clean water if you can, and retest."
-        step = Step(today, "stop feeding", what)
-    else:
-        urgency = Urgency.OUTSIDE
-        step = Step(today, f"retest {name}", f"{on} retest {name}, and act if it holds.")
+        brief, what = _STOP, "stop feeding, aerate, let in clean water if you can, and retest"
+    if _suffocates(pond, bound) or _poisons(pond, bound):
+        urgency = Urgency.DEADLY
+    step = Step(today, brief, _on(today, what))
     return Alert(
         Reason.READING, urgency, f"{name} {shown}", text, bound.severity(value), bound.variable
     ), step
@@ -118,13 +134,12 @@ def _expected(trouble: Expected, pond: Pond, today: date) -> tuple[Alert, Step]:
     )
     urgency, day = Urgency.LOOMING, max((when - DAY / 2).date(), today)
     if _suffocates(pond, bound):
-        what = f"On {day_name(day)}, feed less, and aerate until {moment} is past."
-        step = Step(day, "aerate overnight", what)
+        step = Step(day, _OVERNIGHT, _on(day, f"hold back feed, and aerate until {moment} is past"))
     elif _poisons(pond, bound):
-        step = Step(today, "feed less", f"From {day_name(today)}, feed less, and test every day.")
+        step = Step(today, _LESS, f"From {day_name(today)}, feed less, and test every day.")
     else:
         urgency, day = Urgency.NEARING, max(when.date(), today)
-        step = Step(day, f"retest {name}", f"On {day_name(day)}, retest {name}.")
+        step = Step(day, f"retest {name}", _on(day, f"retest {name}"))
     brief = f"{name} may {'pass' if bound.is_most else 'fall under'} {bound.level:.3g}"
     return Alert(Reason.FORECAST, urgency, brief, text, bound.severity(value), bound.variable), step
 
@@ -140,7 +155,7 @@ def _silent(trouble: Silent, today: date) -> tuple[Alert, Step]:
         text, brief = f"There is no {variable} reading to check against its limit.", f"no {name}"
     else:
         text, brief = "There is no reading yet.", "never measured"
-    step = Step(today, f"measure {name}", f"On {day_name(today)}, measure {name}.")
+    step = Step(today, f"measure {name}", _on(today, f"measure {name}"))
     return Alert(Reason.UNTESTED, Urgency.UNCHECKED, brief, text), step
 
 
@@ -173,7 +188,7 @@ def _summary(pond: Pond, outlook: Outlook | None, asked: Question) -> str:
         ahead = outlook.forecast(asked.now, DAY, asked.interval)
         lows = {name: ahead.extremes(name)[0] for name in modelled}
         name = min(lows, key=lambda name: lows[name].value)
-        value, span = estimate_and_range(*lows[name][1:])
+        value, span = lows[name].written
         when = moment_name(lows[name].when, ahead.pond.timed)
         return f"The coming low of {name} is about {value} ({span}), on {when}."
     last = pond.frame.iloc[-1].dropna()

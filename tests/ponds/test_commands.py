@@ -192,7 +192,7 @@ def test_a_fault_code_is_reported_and_is_no_reading(nitrate, cases):
     options = ["--model", "linear", "--as-of", "2027-01-04", "--format", "csv"]
     result = nitrate("pond", "forecast", cases / "ponds/fault-code.csv", *options)
     assert '"-999" in "oxygen" is impossible, or a sensor fault' in result.err
-    assert 4 < min(result.numbers("low")) < max(result.numbers("high")) < 30
+    assert 4 < min(result.numbers("low")) < max(result.numbers("high")) < 35
 
 
 def test_no_learner_runs_off(nitrate, write):

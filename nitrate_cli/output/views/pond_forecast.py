@@ -9,7 +9,7 @@ from nitrate_cli.output.views.status import danger_view, standing_view
 from nitrate_cli.ponds.forecast import Moment, PondForecast
 from nitrate_cli.ponds.limits import Bound
 from nitrate_cli.ponds.pond import DAY, moment_name
-from nitrate_cli.rounding import day_name, estimate_and_range, significant
+from nitrate_cli.rounding import day_name, significant
 from nitrate_cli.words import listed
 
 _PAST_A_LIMIT = "!"
@@ -38,11 +38,10 @@ def glance_view(part: PondAhead) -> list[Block]:
         if lowest is None or highest is None:
             cells += [""] * (3 if is_once_a_day else 4)
         elif is_once_a_day:
-            cells += [*estimate_and_range(*lowest[1:]), moment_name(lowest.when, timed)]
+            cells += [*lowest.written, moment_name(lowest.when, timed)]
         else:
-            width = min(each.high - each.low for each in (lowest, highest))
             for each in (lowest, highest):
-                cells += [estimate_and_range(*each[1:], width)[0], f"{each.when:%a %H:%M}"]
+                cells += [each.written[0], f"{each.when:%a %H:%M}"]
         rows.append(cells)
     if not rows:
         return []
@@ -80,17 +79,18 @@ def limits_view(part: PondAhead) -> list[Block]:
 
 
 def _days(ahead: PondForecast, variable: str, bounds: list[Bound], interval: float) -> Grid:
-    _, low, high = ahead.band[:, :, ahead.pond.variables.index(variable)]
     days, timed = ahead.times.normalize(), ahead.pond.timed
 
     def cells(moment: Moment) -> list[str]:
-        value, span = estimate_and_range(*moment[1:], min(high - low))
+        value, span = moment.written
         mark = f"{_PAST_A_LIMIT} " * any(bound.is_passed_by(moment.value) for bound in bounds)
         return [mark + value, span, *[f"{moment.when:%H:%M}"] * timed]
 
     is_once_a_day, group = days.is_unique, [f"{interval:.0%} range", *["At"] * timed]
     rows = []
-    for day in days.unique():
+    shown, counts = days.unique(), days.value_counts()
+    # The forecast may end before its last day's low or high.
+    for day in shown[: -1 if counts[shown[-1]] < counts.max() and len(shown) > 2 else None]:
         lowest, highest = ahead.extremes(variable, np.flatnonzero(days == day))
         rows.append([day_name(day), *cells(lowest), *([] if is_once_a_day else cells(highest))])
     headers = ["Date", *(["Value", *group] if is_once_a_day else ["Low", *group, "High", *group])]
