@@ -22,7 +22,7 @@ from nitrate_cli.errors import CellError, Code, InputError, Problem, refusal
 from nitrate_cli.ponds.alerts import needed_bounds
 from nitrate_cli.ponds.ammonia import with_free_ammonia
 from nitrate_cli.ponds.choices import FORECAST_DAYS, MOST_DAYS, PondModel, Progress, no_progress
-from nitrate_cli.ponds.columns import find_columns
+from nitrate_cli.ponds.columns import Columns, find_columns
 from nitrate_cli.ponds.forecast import Forecaster
 from nitrate_cli.ponds.hours import best_hours
 from nitrate_cli.ponds.limits import Bound, limits_in_force
@@ -57,6 +57,7 @@ class PondTable(Editable[Farm]):
         self.every = None if every is None else pond_options.duration("every", every)
         self._forecasters: dict[str | None, Forecaster] = {}
         self._bookmarks = Bookmarks(maxlen=_RUNS_KEPT)
+        self._last_columns: tuple[Table, Columns] | None = None
 
     def status(
         self,
@@ -165,13 +166,20 @@ class PondTable(Editable[Farm]):
         raise InputError(self.name, farm.unread or error.problems)
 
     def parse(self, tables: Tables, as_of: date | None) -> Farm:
-        return read_ponds(tables.table, self.clock().date(), tables.settings, self.tank, as_of)
+        table, settings = tables
+        return read_ponds(table, self.clock().date(), settings, self.tank, as_of, self._columns)
 
     def variable_columns(self, table: Table) -> dict[int, str]:
-        return {own.at: name for name, own in find_columns(table).variables.items()}
+        return {own.at: name for name, own in self._columns(table).variables.items()}
 
     def variable_named(self, name: str, names: Sequence[str]) -> str | None:
         return one_variable_named(name, names)
+
+    def _columns(self, table: Table) -> Columns:
+        """A write asks twice for each table."""
+        if (last := self._last_columns) is None or last[0] is not table:
+            last = self._last_columns = table, find_columns(table)
+        return last[1]
 
     def _judged(
         self,

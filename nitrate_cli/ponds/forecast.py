@@ -166,12 +166,12 @@ def _predict(
     dense = np.array([usual_gap(pond.times[rows]) / DAY < DENSE_GAP for rows in measured.T])
     dropped = (measured.sum(axis=0) - _ROWS_USED).clip(min=0) // _DROPPED_AT_ONCE * _DROPPED_AT_ONCE
     is_recent = measured & (measured.cumsum(axis=0) > dropped)
-    centre, spread = np.empty((2, len(times), len(dense)))
+    centre, spread = np.empty((len(times), len(dense))), np.empty((2, len(times), len(dense)))
     for group in filter(np.any, (dense, ~dense)):
         used = is_recent[:, group]
         rows = np.flatnonzero(used.any(axis=1))
         own = np.where(used, values[:, group], np.nan)[rows]
         steps = np.minimum(Recording.of(own, signed[group]).step, recording.step[group])
         predictor = Predictor(past[rows], own, signed[group], steps, bookmarks)
-        centre[:, group], spread[:, group], _ = predictor.after(coming)
+        centre[:, group], spread[:, :, group], _ = predictor.after(coming)
     return Prediction(centre, spread, signed)

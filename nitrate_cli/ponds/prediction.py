@@ -18,12 +18,13 @@ class Prediction(NamedTuple):
     """Student's t, on the scale of the square root for what cannot be negative."""
 
     centre: Array  # (times, variables)
-    spread: Array
+    spread: Array  # (2, times, variables): below the centre, and above it
     signed: Array  # (variables)
 
     def quantiles(self, chances: Array) -> Array:
         """Shaped (chances, times, variables)."""
-        found = self.centre + student_quantiles(chances)[:, None, None] * self.spread
+        spread = self.spread[(chances > 0.5).astype(int)]
+        found = self.centre + student_quantiles(chances)[:, None, None] * spread
         return np.asarray(np.where(self.signed, found, found.clip(min=0) ** 2))
 
 
@@ -54,28 +55,35 @@ class Predictor:
 
     def after(self, days: Array) -> Prediction:
         """For the rows to come, at these times."""
-        last = len(self._days) - 1
-        centre, spread = self._beliefs.project(np.full(len(days), last), days)
-        furthest = min(len(days), _FURTHEST_CORRECTED, last) * self._is_dense
-        for step in range(furthest):
-            served = slice(step, None if step == furthest - 1 else step + 1)
+        last, shape = len(self._days) - 1, (len(days), len(self._signed))
+        shifts, factors = np.zeros(shape), np.ones(shape)
+        for step in range(min(len(days), _FURTHEST_CORRECTED, last) * self._is_dense):
             hindsight = self._hindsight(step + 1, np.r_[self._days, days[: step + 1]])
-            shift, factor = hindsight.learn(last, days[served])
-            centre[step] += shift * spread[step]
-            spread[served] *= factor
-        return Prediction(centre, np.maximum(spread, self._least_spread[-1]), self._signed)
+            served = slice(step, None if step + 1 in (_FURTHEST_CORRECTED, last) else step + 1)
+            shifts[step], factors[served] = hindsight.learn(last, days[served])
+        return self._predict(np.full(len(days), last), days, shifts, factors)
 
     def of_each_row(self, ahead: int) -> Prediction:
         """Each from the rows up to `ahead` before it."""
-        _, centre, spread = self._record(ahead, self._days)
+        days = self._days
+        shifts, factors = np.zeros_like(self._values), np.ones_like(self._values)
+        shifts[:ahead] = np.nan
         if self._is_dense:
-            hindsight = self._hindsight(ahead, np.r_[self._days, np.full(ahead, self._days[-1])])
-            for row in range(ahead, len(self._days)):
-                shift, factor = hindsight.learn(row - ahead, self._days[row : row + 1])
-                centre[row] += shift * spread[row]
-                spread[row] *= factor[0]
-        spread[ahead:] = np.maximum(spread[ahead:], self._least_spread[:-ahead])
-        return Prediction(centre, spread, self._signed)
+            hindsight = self._hindsight(ahead, np.r_[days, np.full(ahead, days[-1])])
+            for row in range(ahead, len(days)):
+                shifts[row], factors[row] = hindsight.learn(row - ahead, days[row : row + 1])
+        return self._predict((np.arange(len(days)) - ahead).clip(min=0), days, shifts, factors)
+
+    def _predict(self, origins: Array, days: Array, shifts: Array, factors: Array) -> Prediction:
+        centre, spread = self._beliefs.project(origins, days)
+        # A far miss widens the range on its own side: 17 typed for 7 is no sign of a crash.
+        earlier, calmer = self._beliefs.project((origins - 1).clip(min=0), days)
+        other_side = np.fmin(spread, calmer + abs(centre - earlier))
+        error = self._next_errors[origins]
+        own_side = spread + (spread - other_side) / 2
+        sides = np.where([error > 0, error < 0], other_side, own_side) * factors
+        least = self._least_spread[origins]
+        return Prediction(centre + shifts * spread, np.maximum(sides, least), self._signed)
 
     def _record(self, ahead: int, days: Array) -> Record:
         centre, spread = np.full((2, len(days), len(self._signed)), np.nan)

@@ -1,6 +1,6 @@
 """A dated table becomes ponds. What cannot be read is set aside, and hides nothing else."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -44,6 +44,7 @@ def read_ponds(
     settings: Table | None = None,
     wanted: str | None = None,
     as_of: date | None = None,
+    columns_of: Callable[[Table], Columns] = find_columns,
 ) -> Farm:
     if {"variable", "value"} <= {bare_name(name) for name in table.header.cells}:
         raise table.error(
@@ -51,7 +52,7 @@ def read_ponds(
             "Give the table of measurements, with a column for each variable.",
         )
     table = by_sensor(table, events_too=True)
-    columns = find_columns(table)
+    columns = columns_of(table)
     if not columns.variables:
         raise table.error("no column holds numbers.", "Give each variable a column of its own.")
     meanings = meanings_of({name: own.usual for name, own in columns.variables.items()})

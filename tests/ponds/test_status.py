@@ -125,6 +125,8 @@ def test_cases_that_must_speak(nitrate, cases, name, options, status, words):
         ("DO", ["<4"], "reading"),
         ("DO", ["2", "7"], ""),
         ("DO", ["7", "dead", "7"], ""),
+        ("DO", ["7", "7.1", "6.9"] * 5 + ["27"], ""),
+        ("DO", ["7", "7.1", "6.9"] * 5 + ["4.2"], "forecast"),
         ("NO2-N", ["0.4"], "reading"),
         ("NO2", ["1"] * 12, ""),
         ("Ammonia", ["1.5"], "reading"),
