@@ -35,8 +35,6 @@ from nitrate_cli.tables.names import pick
 from nitrate_cli.tables.table import Table
 from nitrate_cli.tanks.status import Kind
 
-_RUNS_KEPT = 4  # each holds a megabyte or two
-
 
 class PondTable(Editable[Farm]):
     """Takes a path, then the commands' options. Each method takes its own command's."""
@@ -56,7 +54,7 @@ class PondTable(Editable[Farm]):
         self._limits = pond_options.bounds(min or {}, max or {})
         self.every = None if every is None else pond_options.duration("every", every)
         self._forecasters: dict[str | None, Forecaster] = {}
-        self._bookmarks = Bookmarks(maxlen=_RUNS_KEPT)
+        self._bookmarks = Bookmarks()
         self._last_columns: tuple[Table, Columns] | None = None
 
     def status(

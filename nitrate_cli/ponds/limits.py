@@ -5,7 +5,7 @@ from datetime import date
 from math import inf
 from typing import NamedTuple
 
-from nitrate_cli.logbook.limits import Limit
+from nitrate_cli.logbook.limits import Limit, StatedLimit
 from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.logbook.quantities import Quantity
 from nitrate_cli.ponds.ammonia import highest
@@ -43,7 +43,10 @@ def limits_in_force(pond: Pond, given: Iterable[Bound], today: date) -> Limits:
     written = dict.fromkeys([*pond.variables, *(cell.variable for cell in pond.bad_cells)])
     sides = {variable: list(_assumed(pond, variable)) for variable in written}
     waived: dict[str, date | None] = {}
-    stated, stocked = pond.settings.settings.limits, pond.settings.last_stock_change
+    settings, stocked = pond.settings.settings, pond.settings.last_stock_change
+    stated = dict(settings.limits)
+    if settings.limit:
+        stated[Parameter.NITRATE] = StatedLimit(settings.limit, today)
     for name, (limit, since) in sorted(stated.items(), key=lambda item: item[1].since):
         variables = _limited_by(name, pond)
         if limit:

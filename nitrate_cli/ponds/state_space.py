@@ -5,7 +5,6 @@ learns the variable's own scale, so nothing depends on its units. The sets share
 so their weighted mean is all that a forecast needs. docs/ponds.md has the details.
 """
 
-from collections import deque
 from copy import deepcopy
 from typing import NamedTuple
 
@@ -27,6 +26,7 @@ _HARMONICS = np.array([1, 0.2, 0.05])  # the share of the daily cycle's variance
 _CYCLE, _PARTS = slice(3, None), 3 + 2 * len(_HARMONICS)  # a cosine and a sine for each
 _CYCLE_DRIFT = 0.05, 1  # as a share of the level's
 _VAGUE = 1e6
+_OTHER_RUNS_KEPT = 1  # each holds a megabyte or two
 
 Span = tuple[float, float]
 
@@ -101,7 +101,7 @@ class Bookmark(NamedTuple):
     beliefs: Beliefs
 
 
-Bookmarks = deque[Bookmark]
+Bookmarks = dict[tuple[Prior, bytes], Bookmark]  # by each run's prior and first row
 
 
 def follow(
@@ -117,19 +117,21 @@ def follow(
     means = [np.empty((rows, *shape)) for shape in (parts, (_PARTS, *parts), parts, (variables,))]
     found = Beliefs(prior, days, paces, *means)
 
-    bank, first = _Bank(variables, prior), 0
-    for known, then, beliefs in list(bookmarks or ()):
-        if beliefs.prior == prior and np.array_equal(
-            known, seen[:-1][: len(known)], equal_nan=True
-        ):
-            bank, first = deepcopy(then), len(known)
-            for new, old in zip(means, beliefs[3:], strict=True):
-                new[:first] = old[:first]
+    bookmarks, key = {} if bookmarks is None else bookmarks, (prior, seen[0].tobytes())
+    mark = bookmarks.pop(key, None)
+    if mark and np.array_equal(mark.seen, seen[:-1][: len(mark.seen)], equal_nan=True):
+        bank, first = mark.bank, len(mark.seen)
+        for new, old in zip(means, mark.beliefs[3:], strict=True):
+            new[:first] = old[:first]
+    else:
+        bank, first = _Bank(variables, prior), 0
+    for oldest in list(bookmarks)[:-_OTHER_RUNS_KEPT]:
+        bookmarks.pop(oldest, None)
 
     motion = Motion.between(np.r_[days[0], days[:-1]], days, paces, prior)
     for row in range(first, rows):
-        if row == rows - 1 and bookmarks is not None:
-            bookmarks.append(Bookmark(seen[:-1], deepcopy(bank), found))
+        if row == rows - 1:
+            bookmarks[key] = Bookmark(seen[:-1], deepcopy(bank), found)
         bank.advance(motion.kept[row], motion.reach[row], motion.drift[row])
         bank.observe(motion.loading[row], values[row, :, None], steps[row, :, None])
         found.mean[row], found.cov[row], found.drift[row], found.noise[row] = bank.average()

@@ -174,6 +174,10 @@ def test_settings_state_limits_and_options_override_them(table):
     assert reasons(table(rows, "date,DO,pH", "2026-12-01,limit,nitrite 1")) == "reading untested"
 
 
+def test_a_bare_limit_is_for_nitrate(table):
+    assert reasons(table(daily("7,12"), "date,DO,NO3-N", "2026-12-01,limit,50")) == "reading"
+
+
 def test_no_limit_on_a_poison_lapses(table):
     rows = daily("7,3,8,25")
     header = "date,DO,Ammonia,pH,Temp"
