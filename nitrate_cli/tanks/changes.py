@@ -1,9 +1,8 @@
 """When to change water next, how much, and how a high level comes down."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import date, timedelta
-from itertools import count, islice
 from typing import NamedTuple
 
 from nitrate_cli.inference.mixture import Mixture
@@ -13,7 +12,7 @@ from nitrate_cli.tanks.forecast import LOOK_AHEAD_DAYS
 from nitrate_cli.tanks.limits import is_tap_tested
 from nitrate_cli.tanks.pace import Pace
 from nitrate_cli.tanks.safety import MOST_USUALLY
-from nitrate_cli.tanks.standing import DAY, Standing
+from nitrate_cli.tanks.standing import Standing
 
 REST_DAYS = 3  # between changes, unless a high level is being brought down
 _LEAST_PERCENT = 10  # a smaller change is not worth fetching the buckets
@@ -56,19 +55,14 @@ class Planner(NamedTuple):
     lasts: int  # days that a change should hold for
 
     def changes(self, breach: Breach | None) -> Changes:
-        standing, high = self.standing, self.standing.limit.high
+        standing = self.standing
         carried = breach.carried if breach and breach.above else 0
-        descending = max(carried, standing.level(standing.mixture)) > high
-        planned, inside_on = [], None
-        for change, highest in islice(self._each_change(carried), _LONGEST_DESCENT):
-            planned.append(change)
-            if not descending or highest <= high:
-                inside_on = change.day if descending else None
-                break
-        futile = not planned and standing.refill() > (1 - _WORTHWHILE) * standing.level(
-            standing.mixture
+        level = standing.level(standing.mixture)
+        found = (
+            self._descent(carried) if max(carried, level) > standing.limit.high else self._next()
         )
-        return Changes(planned, descending, inside_on, futile)
+        futile = not found.planned and standing.refill() > (1 - _WORTHWHILE) * level
+        return found._replace(futile=futile)
 
     def sized(self, day: date, before: Mixture, carried: float = 0) -> PlannedChange:
         """The smallest change that holds, or else the largest that is safe."""
@@ -77,9 +71,8 @@ class Planner(NamedTuple):
         room = round(100 * self.pace.room(day))
         percents = [*range(_LEAST_PERCENT, room, 5), room]
         if low and level > refill:  # nor may it starve the plants
-            percents = [p for p in percents if level + p / 100 * (refill - level) >= low] or [
-                percents[0]
-            ]
+            deepest = max(100 * (level - low) / (level - refill), percents[0])
+            percents = [percent for percent in percents if percent <= deepest]
 
         def holds(percent: int) -> bool:
             after = standing.after(before, action=Change(percent / 100))
@@ -96,45 +89,50 @@ class Planner(NamedTuple):
         standing = self.standing
         return standing.refill() < (1 - _WORTHWHILE) * level and level > (standing.limit.low or 0)
 
-    def _each_change(self, carried: float) -> Iterator[tuple[PlannedChange, float]]:
-        """Changes in turn, each with the higher of the reading and the level up to the next."""
-        standing = self.standing
+    def _descent(self, carried: float) -> Changes:
+        """Changes as fast as is safe, until both the estimate and the reading stay inside."""
+        standing, high = self.standing, self.standing.limit.high
+        # Daily changes would never end where new water is itself over the limit.
+        patient = self.pace.is_weekly or (
+            standing.refill() >= high and is_tap_tested(standing.tank)
+        )
         day, mixture, last = standing.day, standing.mixture, self.pace.last_change
-        for made in count():
-            due = self._due(day, mixture, last, carried, may_top_up=not made)
-            if due is None:
-                return
-            change = self.sized(*due, carried)
+        planned: list[PlannedChange] = []
+        while len(planned) < _LONGEST_DESCENT:
+            rest = 7 if patient else 1 if planned else 0
+            days = standing.walk(day, mixture, LOOK_AHEAD_DAYS)
+            if not (due := next((each for each in days if self._suits(*each, last, rest)), None)):
+                break
+            planned.append(change := self.sized(*due, carried))
             day = last = change.day
             mixture = standing.after(due[1], action=Change(change.share))
             carried += change.share * (standing.refill() - carried) if carried else 0
-            rested = standing.after(mixture, 7 if self.pace.is_weekly else 1)
-            yield change, max(carried, standing.level(rested))
+            if max(carried, standing.level(standing.after(mixture, max(rest, 1)))) <= high:
+                return Changes(planned, descending=True, inside_on=day)
+        return Changes(planned, descending=True)
 
-    def _due(
-        self, start: date, mixture: Mixture, last: date | None, carried: float, may_top_up: bool
-    ) -> tuple[date, Mixture] | None:
-        """The last day that is still safe and suits, or else the first that suits."""
-        standing, pace, high = self.standing, self.pace, self.standing.limit.high
-        # Daily changes would never end where new water is itself over the limit.
-        patient = pace.is_weekly or (standing.refill() >= high and is_tap_tested(standing.tank))
-        safe_day, overdue = None, carried > high
-        for day, state in standing.walk(start, mixture, LOOK_AHEAD_DAYS):
-            chance = standing.chance_above(state)
-            overdue |= chance > max(self.risk, standing.chance_below(state))
-            if overdue and safe_day:
-                return safe_day
-            hurried = carried > high or chance > 0.5
-            rest = 7 if patient else int(not may_top_up) if hurried else min(REST_DAYS, self.lasts)
-            if pace.change_day is not None:
-                rest = 1 if pace.why != "marine" else rest
-            if (
-                (last is None or day >= last + rest * DAY)
-                and pace.change_day in (None, day.weekday())
-                and pace.has_room(day)
-                and self.helps(standing.level(state))
-            ):
-                if overdue:
-                    return day, state
-                safe_day = day, state
-        return None
+    def _next(self) -> Changes:
+        """On the last day that is still safe and suits, or else on the first that suits."""
+        standing, last = self.standing, self.pace.last_change
+        rest = 7 if self.pace.is_weekly else min(REST_DAYS, self.lasts)
+        due, overdue = None, False
+        for day, mixture in standing.ahead(LOOK_AHEAD_DAYS):
+            chance = standing.chance_above(mixture)
+            overdue |= chance > max(self.risk, standing.chance_below(mixture))
+            pressing = chance > 0.5 and not self.pace.is_weekly
+            if not (overdue and due) and self._suits(day, mixture, last, 1 if pressing else rest):
+                due = day, mixture
+            if overdue and due:
+                return Changes([self.sized(*due)])
+        return Changes([])
+
+    def _suits(self, day: date, mixture: Mixture, last: date | None, rest: int) -> bool:
+        pace = self.pace
+        if pace.change_day is not None and not pace.is_marine:  # that day is rest enough
+            rest = 1
+        return (
+            (last is None or (day - last).days >= rest)
+            and pace.change_day in (None, day.weekday())
+            and pace.has_room(day)
+            and self.helps(self.standing.level(mixture))
+        )

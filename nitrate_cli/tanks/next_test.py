@@ -19,6 +19,7 @@ _WEEK = timedelta(weeks=1)
 _ON_THE_WAY = timedelta(days=3)
 _SOONEST, _WORTH_IT_AFTER = timedelta(weeks=1), timedelta(weeks=3)
 _AT_THE_LATEST = timedelta(weeks=4)
+_AT=False
 _TOO_VAGUE = 0.17  # the level's sd, as a share of the limit
 _DILUTIONS = (2, 4, 10, 20, 50)
 
@@ -62,7 +63,7 @@ def next_test(
     days += [(e.when.date() + _WEEK, Why.STOCK) for e in since if e.action == StockChange()]
     for change in changes.planned[:1]:
         sd = float(change.before.marginal(NITRATE).moments()[1]) if change.before else 0
-        vague = sd > _TOO_VAGUE * standing.limit.high
+        vague = sd > _TOO_VAGUE * standing.limit.high or (_AT and standing.test.high > standing.limit.high)
         # Just before a change the level is nearest the limit, where a test tells most.
         if change.day >= last + (_SOONEST if vague else _WORTH_IT_AFTER):
             days.append((change.day, Why.BEFORE_CHANGE))

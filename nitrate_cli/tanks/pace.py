@@ -23,12 +23,13 @@ class Pace(NamedTuple):
     today: date
     usual: float  # the most in a day, but for what the keeper is used to
     why: str  # "acid", "stated", "marine", "neglected" or ""
+    is_marine: bool
     lately: list[tuple[Entry, Change]]
 
     @property
     def is_weekly(self) -> bool:
         """A reef needs no haste, and a keeper with a change day has no other."""
-        return water_of(self.tank) is safety.Water.MARINE or self.change_day is not None
+        return self.is_marine or self.change_day is not None
 
     @property
     def change_day(self) -> int | None:
@@ -77,7 +78,8 @@ def find_pace(tank: Tank, limits: Mapping[Parameter, Limit], today: date) -> Pac
         if isinstance(entry.action, Change)
         if today - entry.when.date() < safety.PRACTICE_COUNTS_FOR
     ]
-    return Pace(tank, today, *_usual_most(tank, limits, today), lately)
+    marine = water_of(tank) is safety.Water.MARINE
+    return Pace(tank, today, *_usual_most(tank, limits, today), marine, lately)
 
 
 def _usual_most(tank: Tank, limits: Mapping[Parameter, Limit], today: date) -> tuple[float, str]:

@@ -39,7 +39,7 @@ class Routines(NamedTuple):
 
     def every(self, days: int, tap_share: float | None = None) -> Routine:
         standing, most = self.standing, self.pace.most(self.standing.day)
-        if self.pace.why == "marine":
+        if self.pace.is_marine:
             most *= min(days / 7, 1)
         shares = np.arange(floor(100 * most + 1e-6) + 1) / 100
         tap_share = standing.tank.settings.source if tap_share is None else tap_share
