@@ -13,7 +13,7 @@ Choice = TypeVar("Choice", bound=StrEnum)
 Day = date | str
 
 INTERVAL = 0.9
-RISK = 0.05  # of being past the nitrate limit, which advice accepts
+RISK = 0.03  # of being past the nitrate limit, which advice accepts
 ALERT_DAYS, ALERT_RISK = 3, 0.5
 MOST_DAYS = 1000
 MOST_SEED = 2**32 - 1

@@ -85,7 +85,7 @@ def answer(source: str, tank: Tank, filtered: Filtered | None, asked: Question) 
     to_do = list(steps.first_aid(others, urgent, pace))
     retests = [steps.retest_step(others, today)] if others else []
     to_do += [*retests, *_nitrate_steps(known, pace, advice, urgent, asked)]
-    said = list(remarks.cycling(tank, today))
+    said = [*remarks.cycling(tank, today), *remarks.inflated(others if known else ())]
     if known and not any(each.is_poison for each in others):
         said += _nitrate_remarks(known, pace, advice, asked)
 
@@ -143,7 +143,7 @@ def _nitrate_remarks(
     planned = advice.changes.planned
     if not planned:
         yield remarks.no_change(standing, advice.changes)
-    elif not planned[0].holds:
+    if not planned[0].holds if planned else advice.changes.descending:
         routines = Routines(standing, pace, asked.risk, asked.interval)
         yield from remarks.obstacles(routines, _lasts(pace, asked))
     yield from remarks.regular_dose(standing, advice.changes, advice.dose)

@@ -14,7 +14,7 @@ from nitrate_cli.tanks.pace import Pace
 from nitrate_cli.tanks.safety import MOST_USUALLY
 from nitrate_cli.tanks.standing import Standing
 
-REST_DAYS = 3  # between changes, unless a high level is being brought down
+_CLEAR_NEED = 0.2  # the chance of being over the limit that calls for two changes in a week
 _LEAST_PERCENT = 10  # a smaller change is not worth fetching the buckets
 _WORTHWHILE = 0.1  # new water must hold this much less than the tank
 _LONGEST_DESCENT = 16  # changes; beyond that, retests will have told more than the model can
@@ -114,17 +114,23 @@ class Planner(NamedTuple):
     def _next(self) -> Changes:
         """On the last day that is still safe and suits, or else on the first that suits."""
         standing, last = self.standing, self.pace.last_change
-        rest = 7 if self.pace.is_weekly else min(REST_DAYS, self.lasts)
         due, overdue = None, False
         for day, mixture in standing.ahead(LOOK_AHEAD_DAYS):
             chance = standing.chance_above(mixture)
             overdue |= chance > max(self.risk, standing.chance_below(mixture))
-            pressing = chance > 0.5 and not self.pace.is_weekly
-            if not (overdue and due) and self._suits(day, mixture, last, 1 if pressing else rest):
+            if not (overdue and due) and self._suits(day, mixture, last, self._rest(chance)):
                 due = day, mixture
             if overdue and due:
                 return Changes([self.sized(*due)])
         return Changes([])
+
+    def _rest(self, chance: float) -> int:
+        """The days to leave between changes. Close ones gain little, so it takes a clear need."""
+        if self.pace.is_weekly:
+            return 7
+        if chance > 0.5:
+            return 1
+        return min(3 if chance > _CLEAR_NEED else 7, self.lasts)
 
     def _suits(self, day: date, mixture: Mixture, last: date | None, rest: int) -> bool:
         pace = self.pace

@@ -17,9 +17,8 @@ from nitrate_cli.tanks.standing import Standing, entries_since
 
 _WEEK = timedelta(weeks=1)
 _ON_THE_WAY = timedelta(days=3)
-_SOONEST, _WORTH_IT_AFTER = timedelta(weeks=1), timedelta(weeks=3)
-_AT_THE_LATEST = timedelta(weeks=4)
-_AT=False
+# Since the last test: before a change if the level is vague, before any change, and in any case.
+_IF_VAGUE, _BEFORE_ANY_CHANGE, _AT_THE_LATEST = (timedelta(days) for days in (14, 24, 42))
 _TOO_VAGUE = 0.17  # the level's sd, as a share of the limit
 _DILUTIONS = (2, 4, 10, 20, 50)
 
@@ -30,7 +29,7 @@ class Why(StrEnum):
     PROGRESS = "to see that it is coming inside the limit"
     RATE = "to learn how fast it builds up"
     STOCK = "the stock has changed"
-    BEFORE_CHANGE = "the change may not be needed yet"
+    BEFORE_CHANGE = "just before a change, it tells the most"
     BEFORE_DOSE = "the dose may not be needed yet"
     ROUTINE = "to keep the estimate honest"
     OVERDUE = "nothing can be advised without it"
@@ -63,9 +62,9 @@ def next_test(
     days += [(e.when.date() + _WEEK, Why.STOCK) for e in since if e.action == StockChange()]
     for change in changes.planned[:1]:
         sd = float(change.before.marginal(NITRATE).moments()[1]) if change.before else 0
-        vague = sd > _TOO_VAGUE * standing.limit.high or (_AT and standing.test.high > standing.limit.high)
+        vague = sd > _TOO_VAGUE * standing.limit.high
         # Just before a change the level is nearest the limit, where a test tells most.
-        if change.day >= last + (_SOONEST if vague else _WORTH_IT_AFTER):
+        if change.day >= last + (_IF_VAGUE if vague else _BEFORE_ANY_CHANGE):
             days.append((change.day, Why.BEFORE_CHANGE))
     if dose and dose.ppm > dose.usual and dose.day >= last + _WEEK:
         days.append((dose.day, Why.BEFORE_DOSE))

@@ -1,6 +1,6 @@
 """What an answer assumed, and what else would help."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 
 from nitrate_cli.logbook.entries import Tank
@@ -10,6 +10,7 @@ from nitrate_cli.model.belief import TAP
 from nitrate_cli.rounding import day_name, significant
 from nitrate_cli.tanks.alerts import limit_name
 from nitrate_cli.tanks.amounts import dose_text, rhythm_text
+from nitrate_cli.tanks.breaches import Breach
 from nitrate_cli.tanks.changes import Changes
 from nitrate_cli.tanks.doses import PlannedDose
 from nitrate_cli.tanks.forecast import LOOK_AHEAD_DAYS
@@ -29,6 +30,11 @@ def cycling(tank: Tank, today: date) -> Iterator[str]:
             f"No limit is set for {names} while the empty tank cycles: until "
             f"{day_name(min(lapses.values()))}, or the next stock change."
         )
+
+
+def inflated(breaches: Sequence[Breach]) -> Iterator[str]:
+    if any(breach.parameter is Parameter.NITRITE for breach in breaches):
+        yield "Nitrite inflates a nitrate test, so trust the nitrate estimate less."
 
 
 def no_change(standing: Standing, changes: Changes) -> str:
@@ -77,7 +83,8 @@ def new_water(standing: Standing) -> Iterator[str]:
         could_be = tank.settings.source * float(standing.mixture.marginal(TAP).quantile(0.95))
         if could_be > _TAP_MATTERS * standing.limit.high:
             guess = significant(standing.refill() / tank.settings.source, 1)
-            yield f"Please test your tap water once: about {guess} ppm is only a guess."
+            taken = "" if standing.is_off_chart else f": it is taken as {guess} ppm, by a guess"
+            yield f"Please test your tap water once{taken}."
 
 
 def obstacles(routines: Routines, days: int) -> Iterator[str]:
@@ -86,7 +93,10 @@ def obstacles(routines: Routines, days: int) -> Iterator[str]:
     limit = f"{standing.limit.high:g} ppm"
     if is_tap_tested(standing.tank) and standing.refill() >= standing.limit.high:
         refill = significant(standing.refill(), 2)
-        yield f"New water holds about {refill} ppm, so only a blend with RO water can hold {limit}."
+        yield (
+            f"New water holds about {refill} ppm, so only a blend with RO water can hold {limit}. "
+            "Retest the tap first, since much hangs on it."
+        )
     if not standing.knows_rate or standing.is_doubted or standing.is_off_chart:
         return
     if (routine := routines.every(days)).share is not None:
