@@ -3,8 +3,8 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1] / "nitrate_cli"
-LAYERS = ["__init__", "words", "rounding", "errors", "files", "model", "inference", "tables",
-          "logbook", "tanks", "ponds", "api", "output", "web", "cli", "__main__"]  # fmt: skip
+LAYERS = ["words", "rounding", "errors", "files", "model", "inference", "tables",
+          "logbook", "tanks", "ponds", "api", "__init__", "output", "web", "cli", "__main__"]  # fmt: skip
 
 
 def imports():
@@ -46,6 +46,8 @@ def test_each_heavy_library_stays_in_its_layer():
         "sklearn": ["ponds"],
         "matplotlib": ["output"],
         "typer": ["cli"],
+        "fastapi": ["web"],
+        "numpy": ["model", "inference", "tanks", "ponds", "api", "output"],
     }
     strays = [
         (module, other)
@@ -54,3 +56,35 @@ def test_each_heavy_library_stays_in_its_layer():
         if LAYERS[layer(module)] not in homes.get(other.split(".")[0], LAYERS)
     ]
     assert strays == []
+
+
+def names_used_in(*layers):
+    return {
+        (path.name, getattr(node, "attr", None) or getattr(node, "id", None))
+        for name in layers
+        for path in (PACKAGE / name).rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Attribute | ast.Name)
+    }
+
+
+def test_only_the_api_reads_the_clock():
+    def reads_it(node):
+        return (
+            isinstance(node, ast.Attribute)
+            and node.attr in ("now", "today")
+            and getattr(node.value, "id", None) in ("date", "datetime")
+        )
+
+    readers = {
+        path.relative_to(PACKAGE).parts[0]
+        for path in PACKAGE.rglob("*.py")
+        if any(map(reads_it, ast.walk(ast.parse(path.read_text(encoding="utf-8")))))
+    }
+    assert readers == {"api"}
+
+
+def test_nothing_above_the_api_computes_an_estimate_or_reads_a_table():
+    work = {"run_filter", "follow", "track_of", "pass_time", "estimates", "quantile", "walk",
+            "chance_above", "find_standing", "parse_table", "parse_logbook"}  # fmt: skip
+    assert [used for used in names_used_in("output", "web", "cli") if used[1] in work] == []

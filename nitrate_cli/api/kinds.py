@@ -8,13 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from nitrate_cli.api import options
 from nitrate_cli.api.logbook import Logbook
-from nitrate_cli.api.results import Statuses
 from nitrate_cli.api.source import SourceOptions
-from nitrate_cli.errors import Code, InputError, OptionError
 from nitrate_cli.logbook.columns import looks_like_logbook
-from nitrate_cli.logbook.settings_file import is_settings_file, settings_path
-from nitrate_cli.tanks.alerts import unread_file
-from nitrate_cli.tanks.status import Kind, Status
+from nitrate_cli.logbook.settings_file import is_settings_file
+from nitrate_cli.tanks.status import Kind
 
 if TYPE_CHECKING:
     from nitrate_cli.api.pond import PondTable
@@ -41,44 +38,7 @@ def open_source(path: PathLike, kind: str | None = None, **given: Any) -> "Logbo
 def logs_among(paths: Iterable[PathLike]) -> list[Path]:
     """Each once, and without the settings files of the others, as `*.csv` brings them."""
     distinct = list({os.path.realpath(path): Path(path) for path in paths}.values())
-    owned = {settings_path(path) for path in distinct}
-    logs = [path for path in distinct if not is_settings_file(path)]
-    # Settings whose log is not given would otherwise pass for checked.
-    return logs or [path for path in distinct if path not in owned]
-
-
-def status_of_files(
-    paths: Iterable[PathLike],
-    kind: str | None = None,
-    *,
-    risk: float | str = options.RISK,
-    interval: float | str = options.INTERVAL,
-    **given: Any,
-) -> Statuses:
-    """A file that cannot be read is an alert, and hides nothing of the others."""
-    found: list[Status] = []
-    notices, paths = [], logs_among(paths)
-    for path in paths:
-        try:
-            source = open_source(path, kind, **given)
-            if isinstance(source, Logbook):
-                statuses = source.status(risk=risk, interval=interval)
-            else:
-                statuses = source.status(interval=interval)
-        except OptionError:
-            raise
-        except InputError as error:
-            logbook = Logbook(path, **_taken_by(Logbook, given))
-            day = logbook.day(None) or logbook.clock().date()
-            statuses = Statuses([unread_file(error, Kind(kind or Kind.LOGBOOK), day)])
-            elsewhere = all(p.code is Code.UNKNOWN and p.field == "tank" for p in error.problems)
-            if elsewhere and (found or path != paths[-1]):  # --tank is in another of the files
-                continue
-        found += statuses
-        notices += [
-            f"{path}: {notice}" if len(paths) > 1 else notice for notice in statuses.notices
-        ]
-    return Statuses(found, notices)
+    return [path for path in distinct if not is_settings_file(path)] or distinct
 
 
 def _taken_by(source: type, given: dict[str, Any]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, NamedTuple
 import typer
 
 from nitrate_cli.cli.commands import command
-from nitrate_cli.cli.options import DayOption, Format, KindOption, PlotOption, TableChoices
+from nitrate_cli.cli.options import AsOfOption, Format, KindOption, PlotOption, TableChoices
 from nitrate_cli.cli.pond_options import EveryOption, showing_progress
 from nitrate_cli.cli.streams import (
     OutputChoices,
@@ -66,7 +66,7 @@ def baseline_ml(
     using: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Learn only from this. Repeatable.")
     ] = None,
-    as_of: DayOption = None,
+    as_of: AsOfOption = None,
     every: EveryOption = None,
     kind: KindOption = None,
     plot: PlotOption = None,

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from nitrate_cli.cli.commands import command
-from nitrate_cli.cli.options import DayOption, Format, PlotOption, TableChoices
+from nitrate_cli.cli.options import AsOfOption, Format, PlotOption, TableChoices
 from nitrate_cli.cli.streams import (
     OutputChoices,
     check_chart_count,
@@ -30,7 +30,7 @@ def calibrate(
         int | None,
         typer.Option(metavar="N", help="Also check against a particle filter."),
     ] = None,
-    as_of: DayOption = None,
+    as_of: AsOfOption = None,
     plot: PlotOption = None,
 ) -> None:
     """Find the parameters that a log supports, and test the model on it."""

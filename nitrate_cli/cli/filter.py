@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from nitrate_cli.cli.commands import command
-from nitrate_cli.cli.options import DayOption, PlotOption, TableChoices
+from nitrate_cli.cli.options import AsOfOption, PlotOption, TableChoices
 from nitrate_cli.cli.streams import OutputChoices, check_chart_count, notify, save_plot
 from nitrate_cli.cli.tank_options import LogArgument, LogChoices, ModelChoices, open_logbook
 from nitrate_cli.output.result import Result
@@ -25,7 +25,7 @@ def filter(
         bool,
         typer.Option("--all", help=f"Show every row of the table, not the last {_ROWS_SHOWN}."),
     ] = False,
-    as_of: DayOption = None,
+    as_of: AsOfOption = None,
     plot: PlotOption = None,
 ) -> None:
     """Estimate the real nitrate level at each entry."""

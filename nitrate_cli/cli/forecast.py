@@ -10,7 +10,7 @@ from nitrate_cli.cli.commands import command
 from nitrate_cli.cli.options import (
     AlertOption,
     AlertRiskOption,
-    DayOption,
+    AsOfOption,
     Format,
     PlotOption,
     TableChoices,
@@ -50,7 +50,7 @@ def forecast(
     models: ModelChoices,
     out: OutputChoices,
     days: Annotated[int | None, typer.Option(help="How far ahead: 14, or 3 with --alert.")] = None,
-    as_of: DayOption = None,
+    as_of: AsOfOption = None,
     alert: AlertOption = False,
     risk: AlertRiskOption = ALERT_RISK,
     plot: PlotOption = None,

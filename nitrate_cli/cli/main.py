@@ -60,7 +60,7 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback(epilog="Example: nitrate add tank.csv tank 10")
+@app.callback(epilog="Example: nitrate status tank.csv")
 def nitrate(
     version: Annotated[
         bool,
@@ -95,7 +95,7 @@ def as_on_windows(arguments: Sequence[str]) -> list[str]:
 def main() -> None:
     # Our arrays are small, so a pool of threads only costs time to start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Importing numpy and scipy would otherwise set off dozens of fruitless collections.
+    # Importing numpy would otherwise set off dozens of fruitless collections.
     gc.set_threshold(200_000)
     if hasattr(signal, "SIGPIPE"):
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # `| head` ends us silently

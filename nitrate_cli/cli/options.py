@@ -1,23 +1,21 @@
 """Options that every kind of table shares. Nothing here imports numpy."""
 
-from collections.abc import Callable, Iterable
-from datetime import datetime
+from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
 from nitrate_cli.api import options
-from nitrate_cli.errors import CellError, OptionError, quoted
+from nitrate_cli.errors import OptionError, quoted
 from nitrate_cli.tables.dates import DateOrder
 from nitrate_cli.tanks.status import Kind
 from nitrate_cli.words import listed
 
 if TYPE_CHECKING:
-    from nitrate_cli.tables.table import TableOptions
+    pass
 
-Parsed = TypeVar("Parsed")
 READING, OUTPUT = "Reading the file", "Output"
 IMAGE_SUFFIXES = (".png", ".svg", ".pdf")
 
@@ -97,22 +95,13 @@ AlertOption = Annotated[
 AlertRiskOption = Annotated[
     float, typer.Option(parser=share, metavar="SHARE", help="The chance at which --alert speaks.")
 ]
-DayOption = Annotated[
+AsOfOption = Annotated[
     str | None,
     typer.Option("--as-of", metavar="DATE", help="Start on this date, and leave later rows out."),
 ]
 KindOption = Annotated[
     Kind | None,
     typer.Option(help="How to take a table that could be either.", rich_help_panel=READING),
-]
-AsOfOption = Annotated[
-    datetime | None,
-    typer.Option(
-        "--as-of",
-        formats=["%Y-%m-%d"],
-        metavar="DATE",
-        help="Start on this date, and leave later rows out.",
-    ),
 ]
 
 
@@ -143,17 +132,6 @@ class TableChoices(NamedTuple):
     def keywords(self) -> dict[str, Any]:
         return self._asdict() | {"column": pairs(self.column, "--column")}
 
-    def options(self) -> "TableOptions":
-        from nitrate_cli.tables.table import ROLES, TableOptions
-
-        columns = {role.lower(): name for role, name in pairs(self.column, "--column").items()}
-        if unknown := [role for role in columns if role not in ROLES]:
-            raise typer.BadParameter(
-                f"{quoted(unknown[0])} is not a role. Use {listed(ROLES, 'or', most=len(ROLES))}.",
-                param_hint="--column",
-            )
-        return TableOptions(self.sheet, self.date_order, columns)
-
 
 def pairs(texts: Iterable[str] | None, option: str) -> dict[str, str]:
     """The values of a repeatable NAME=VALUE option."""
@@ -164,11 +142,3 @@ def pairs(texts: Iterable[str] | None, option: str) -> dict[str, str]:
             raise typer.BadParameter(f"{quoted(text)} needs an = sign.", param_hint=option)
         found[name.strip()] = value.strip()
     return found
-
-
-def parsed(parse: Callable[[str], Parsed], text: str, option: str) -> Parsed:
-    """Read an option's value by the rules for a cell."""
-    try:
-        return parse(text)
-    except CellError as error:
-        raise typer.BadParameter(str(error), param_hint=option) from None

@@ -5,7 +5,7 @@ import typer
 
 from nitrate_cli.api.options import RISK
 from nitrate_cli.cli.commands import command
-from nitrate_cli.cli.options import DayOption, Format, TableChoices
+from nitrate_cli.cli.options import AsOfOption, Format, TableChoices
 from nitrate_cli.cli.streams import OutputChoices, notify, notify_about
 from nitrate_cli.cli.tank_options import (
     LogArgument,
@@ -30,7 +30,7 @@ def plan(
     away: Annotated[
         int | None, typer.Option(metavar="DAYS", help="What to do before leaving for this long.")
     ] = None,
-    as_of: DayOption = None,
+    as_of: AsOfOption = None,
 ) -> None:
     """Say when to change water, and how much."""
     from nitrate_cli.output.views.plan import advice_view, assumed_limit, plan_view

@@ -8,7 +8,7 @@ from nitrate_cli.cli.commands import command
 from nitrate_cli.cli.options import (
     AlertOption,
     AlertRiskOption,
-    DayOption,
+    AsOfOption,
     Format,
     PlotOption,
     TableChoices,
@@ -37,7 +37,7 @@ def forecast(
     model: Annotated[
         PondModel, typer.Option(help="Ours, or one of the paper's.")
     ] = PondModel.STATE_SPACE,
-    as_of: DayOption = None,
+    as_of: AsOfOption = None,
     alert: AlertOption = False,
     risk: AlertRiskOption = ALERT_RISK,
     every: EveryOption = None,

@@ -3,7 +3,7 @@
 from functools import partial
 
 from nitrate_cli.cli.commands import command
-from nitrate_cli.cli.options import DayOption, Format, PlotOption, TableChoices
+from nitrate_cli.cli.options import AsOfOption, Format, PlotOption, TableChoices
 from nitrate_cli.cli.pond_options import EveryOption, TableArgument, open_ponds, showing_progress
 from nitrate_cli.cli.streams import (
     OutputChoices,
@@ -19,7 +19,7 @@ def estimate(
     table: TableArgument,
     reading: TableChoices,
     out: OutputChoices,
-    as_of: DayOption = None,
+    as_of: AsOfOption = None,
     every: EveryOption = None,
 ) -> None:
     """Fill in the variables that were not measured, marked as estimates."""
@@ -43,7 +43,7 @@ def importance(
     table: TableArgument,
     reading: TableChoices,
     out: OutputChoices,
-    as_of: DayOption = None,
+    as_of: AsOfOption = None,
     every: EveryOption = None,
     plot: PlotOption = None,
 ) -> None:
@@ -67,7 +67,7 @@ def hours(
     table: TableArgument,
     reading: TableChoices,
     out: OutputChoices,
-    as_of: DayOption = None,
+    as_of: AsOfOption = None,
     plot: PlotOption = None,
 ) -> None:
     """Find the two best hours to measure, from a day or two of frequent rows."""

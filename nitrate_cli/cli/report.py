@@ -5,7 +5,7 @@ import typer
 
 from nitrate_cli.cli.commands import command
 from nitrate_cli.cli.options import (
-    DayOption,
+    AsOfOption,
     IntervalOption,
     KindOption,
     SeedOption,
@@ -39,7 +39,7 @@ def report(
             help="The chance of passing a limit to accept. By default, as in `status`.",
         ),
     ] = None,
-    as_of: DayOption = None,
+    as_of: AsOfOption = None,
     every: EveryOption = None,
     kind: KindOption = None,
     interval: IntervalOption = 0.9,

@@ -6,7 +6,7 @@ import typer
 
 from nitrate_cli.api.options import RISK
 from nitrate_cli.cli.commands import command
-from nitrate_cli.cli.options import AlertOption, DayOption, Format, KindOption, TableChoices
+from nitrate_cli.cli.options import AlertOption, AsOfOption, Format, KindOption, TableChoices
 from nitrate_cli.cli.streams import OutputChoices, exit_status, notify
 from nitrate_cli.cli.tank_options import LogChoices, ModelChoices, RiskOption
 from nitrate_cli.output.result import Result
@@ -21,19 +21,19 @@ def status(
     reading: LogChoices,
     models: ModelChoices,
     out: OutputChoices,
-    as_of: DayOption = None,
+    as_of: AsOfOption = None,
     alert: AlertOption = False,
     risk: RiskOption = RISK,
     kind: KindOption = None,
 ) -> None:
     """Say what each tank or pond needs, the most urgent first."""
-    from nitrate_cli.api.kinds import status_of_files
+    from nitrate_cli.api.collection import Collection
     from nitrate_cli.api.results import Statuses
     from nitrate_cli.output.views.status import kinds_taken, statuses_view
 
     out.check([*files, models.params])
     given = table.keywords() | reading.keywords() | models.keywords()
-    found = status_of_files(files, kind, risk=risk, interval=out.interval, as_of=as_of, **given)
+    found = Collection(files, kind, as_of=as_of, **given).status(risk=risk, interval=out.interval)
     if alert:
         found = Statuses(each for each in found if each.alerts)
     result = Result(None, found.columns, partial(statuses_view, found))

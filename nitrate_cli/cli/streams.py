@@ -89,12 +89,12 @@ class OutputChoices(NamedTuple):
         troubled = sorted((p for p in parts if p.status.alerts), key=lambda p: p.status.rank)
         return troubled + [part for part in parts if not part.status.alerts]
 
-    def alert(self, in_trouble: Sequence[Result], statuses: Sequence[Status] = ()) -> None:
+    def alert(self, in_trouble: Sequence[Result], statuses: Sequence[Status]) -> None:
         """Silence is good news. An output file is emptied, so that an old alert does not linger."""
         if in_trouble or (self.output and str(self.output) != "-"):
             self.emit(in_trouble)
         if in_trouble:
-            raise typer.Exit(exit_status(statuses, alerting=True) or ALERT_STATUS)
+            raise typer.Exit(exit_status(statuses, alerting=True))
 
 
 def exit_status(statuses: Sequence[Status], alerting: bool) -> int:

@@ -1,19 +1,15 @@
 """The options of commands that read a logbook."""
 
-from datetime import date
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
 from nitrate_cli.api.options import ModelName
-from nitrate_cli.cli.options import READING, TableChoices, pairs, parsed, share
+from nitrate_cli.cli.options import READING, TableChoices, pairs, share
 
 if TYPE_CHECKING:
     from nitrate_cli.api.logbook import Logbook
-    from nitrate_cli.logbook.reader import LogOptions
-    from nitrate_cli.model.parameters import Model
 
 MODEL = "Model"
 LogArgument = Annotated[
@@ -47,24 +43,6 @@ class LogChoices(NamedTuple):
     def keywords(self) -> dict[str, Any]:
         return self._asdict()
 
-    def options(self, table: TableChoices, as_of: date | None = None) -> "LogOptions":
-        from nitrate_cli.logbook.events import Event
-        from nitrate_cli.logbook.reader import LogOptions
-        from nitrate_cli.logbook.values import parse_value
-
-        given = {
-            Event.KIT: self.kit,
-            Event.WATER_HEIGHT: self.water_height,
-            Event.VOLUME: self.volume,
-            Event.LIMIT: self.limit,
-        }
-        overrides = {
-            event: parsed(partial(parse_value, event), text, f"--{event.replace(' ', '-')}")
-            for event, text in given.items()
-            if text is not None
-        }
-        return LogOptions(table.options(), table.tank, self.change_first, overrides, as_of)
-
 
 class ModelChoices(NamedTuple):
     model: Annotated[
@@ -89,18 +67,6 @@ class ModelChoices(NamedTuple):
 
     def keywords(self) -> dict[str, Any]:
         return {"model": self.model, "set": pairs(self.pins, "--set"), "params": self.params}
-
-    def chosen(self) -> "Model":
-        from nitrate_cli.model.parameters import Model
-        from nitrate_cli.tanks.parameter_file import pinned_value, read_parameters
-
-        name = self.model.value if self.model else None
-        model = read_parameters(self.params, name) if self.params else Model(name or "adaptive")
-        pinned = {
-            key: parsed(partial(pinned_value, model.name, key), text, "--set")
-            for key, text in pairs(self.pins, "--set").items()
-        }
-        return Model(model.name, {**model.pinned, **pinned})
 
 
 def open_logbook(

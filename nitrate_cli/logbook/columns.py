@@ -152,11 +152,13 @@ def looks_like_logbook(table: Table) -> bool:
     measured = {each.parameter for each in map(parameter_of, headers) if each}
     if not nitrate and (is_of_pond or measured.isdisjoint([Parameter.AMMONIA, Parameter.NITRITE])):
         return False
-    # A tank's export has its thermometer's rows between the tests.
-    counted = nitrate if nitrate and table.pivoted and not is_of_pond else range(len(headers))
-    rows, tank = read_timeline(table, counted).rows, find_name_column(table)
-    days = {(when.date(), row.cell(tank)) for when, _, row in rows}
-    return len(rows) <= 1.5 * len(days) or len(rows) < 10
+    if nitrate and not is_of_pond and any(map(_names_change, headers)):
+        return True
+    # Between its tests, a tank's log has rows for its thermometer, or for whatever else was added.
+    counted = nitrate if nitrate and not is_of_pond else range(len(headers))
+    tank = find_name_column(table)
+    rounds = {(when, row.cell(tank)) for when, _, row in read_timeline(table, counted).rows}
+    return len(rounds) <= 1.5 * len({(when.date(), n) for when, n in rounds}) or len(rounds) < 10
 
 
 def is_nitrogen(header: str) -> bool:

@@ -171,3 +171,11 @@ def test_a_named_tank_may_be_in_any_of_the_files(nitrate, write):
     for name, status in (("a", 0), ("c", 0), ("z", 1)):
         result = nitrate("status", *files, "--tank", name, "--as-of", TODAY, "--format", "csv")
         assert (len(result.rows), result.status) == (1, status)
+
+
+@pytest.mark.parametrize("header", ["Water change", "Temp"])
+@pytest.mark.parametrize("clock", ["", " 18:30"])
+def test_a_logbook_with_two_rows_a_day_is_not_taken_for_a_pond(nitrate, write, header, clock):
+    rows = "".join(f"2026-05-{day},80,\n2026-05-{day}{clock},,25%\n" for day in range(20, 32))
+    said = nitrate("status", write(f"date,nitrate,{header}\n{rows}"), "--as-of", TODAY).said
+    assert "Nitrate read 80 ppm" in said
