@@ -14,8 +14,8 @@ FINEST_METER = 0.01  # ppm, standing in for those readings while it has shown no
 
 # The tank
 DRIFT = 0.055  # of production, a √week. Fish grow and feeding changes, by 40% in a year.
-FEEDING = 0.15  # of production, a √week. No two days' meals are the same.
-WANDER = 0.02  # of the level, a √week. Water evaporates, and filters are rinsed.
+WANDER = 0.015  # of the level, a √week. Water evaporates, and filters are rinsed.
+FEEDING = 8.0  # weeks of production wander as the level does: meals differ by a third a day.
 UPTAKE = 0.5  # of the level, a week. Hungry plants clear what there is in a week or two.
 JUMPS = 0.002  # a week. A dead fish or an overdose comes about once in ten years.
 

@@ -93,7 +93,7 @@ def _flow(bank: Bank, tap_share: float) -> _Flow:
     pull = _with_level(bank)[:, None] * (_R - bank.unlogged * excess)
     level_gain = (
         _square(bank.wander * _N)
-        + _square(assumed.FEEDING * bank.adaptive * production)
+        + _square(bank.wander * assumed.FEEDING * production)
         # κ / f changes a week, each of the usual share f
         + bank.unlogged * assumed.ROUTINE * _square(excess)
     )

@@ -49,12 +49,12 @@ def assume_kept(belief: Belief, bank: Bank, tap_tested: bool, tap_share: float) 
 def jump_to(belief: Belief, bank: Bank, test: Test) -> Belief:
     """The state if the water has suddenly become what this test shows.
 
-    What raised the tank may go on, and hold it there against a usual routine. A fall is no
-    promise that the rate is lower. Either way, the rate is about as doubtful as in a new log.
+    What raised the tank may go on, and hold it there against a usual routine. A fall is most
+    often a change that was not logged, so it leaves the rate alone.
     """
     jumped = afresh(belief, bank, test)
     if test.of_tap:
         return jumped
-    level = jumped.mean[NITRATE]
-    jumped.mean[RATE] += assumed.ROUTINE * np.maximum(level - belief.mean[NITRATE], 0)
-    return widen(jumped, RATE, (assumed.ROUTINE * level) ** 2)
+    to_hold = assumed.ROUTINE * np.maximum(jumped.mean[NITRATE] - belief.mean[NITRATE], 0)
+    jumped.mean[RATE] += to_hold
+    return widen(jumped, RATE, to_hold**2)

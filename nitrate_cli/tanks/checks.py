@@ -161,9 +161,16 @@ def _predictions(scored: _Scored, basic: _Scored, rng: np.random.Generator) -> P
 def _after_changes(scored: _Scored) -> AfterChanges:
     if len(scored.changed) < FEWEST_TESTS or scored.changed.std() < 0.03:
         return AfterChanges(None)
-    miss = scored.below + scored.up_to - 1
-    products = (scored.changed - scored.changed.mean()) * (miss - miss.mean())
-    return AfterChanges(float(products.sum() / max(np.linalg.norm(products), 1e-12)))
+    by_rank = _covariance_score(scored.changed, scored.below + scored.up_to - 1)
+    # Ranks alone blame the changes where the ranges are merely too wide and one swatch keeps
+    # coming up. So readings must also miss the predicted swatch, and in the same direction.
+    by_side = _covariance_score(scored.changed, 1.0 * (scored.below > 0.5) - (scored.up_to < 0.5))
+    return AfterChanges(by_rank if by_side * np.sign(by_rank) > 1 else 0.0)
+
+
+def _covariance_score(first: Array, second: Array) -> float:
+    products = (first - first.mean()) * (second - second.mean())
+    return float(products.sum() / max(np.linalg.norm(products), 1e-12))
 
 
 def _rivals(tank: Tank, model: Model, posterior: Posterior) -> tuple[Rivals, Rivals, Rivals]:
