@@ -1,12 +1,12 @@
 """Every number that the default model takes on trust, each with its reason.
 
-Each is a share, a time, or a count of the kit's first step, so that scaling a log and its chart
-scales the answer. Time is in weeks.
+They are shares, times and counts of the kit's first step, so that scaling a log and its chart
+scales the answer. The one in ppm is for a log that has no scale. Time is in weeks.
 """
 
 # Tests
 SIGMA = 0.33  # steps. A finer chart is made for fainter colours: the first step is three sd.
-RHO = 0.18  # of the level. On a chart that doubles, one test in six shows a neighbouring swatch.
+RHO = 0.18  # of the level. The eye can be a quarter of a swatch out, on a chart that doubles.
 BOTCHED = 0.03  # of tests: an unshaken bottle, a miscounted drop, a slip of the pen.
 MOST_MISS = 3.0  # sd. A wide miss hints at a higher, noisier level, but only to first order.
 METER_STEP = 0.1  # of its first readings, for a meter of unstated accuracy: it shows two digits.
@@ -30,11 +30,11 @@ SETTLING = 2.0  # weeks of entries that say as much as a guess does: two rounds 
 MEMORY = 0.993  # of the evidence, kept at each test. Keepers and tanks change within years.
 
 # How good a guess is
-FAIR = 0.4  # sd, as a share, of a guess with something behind it.
-VAGUE = 0.5  # the same for one with little: it is as likely to be half as to be half again.
-WIDE = 2.0  # a factor, for what differs greatly from one tank to the next.
+FAIR = 0.4  # sd, as a share, of a guess with something behind it: most priors are ×/ 1.4.
+VAGUE = 0.5  # sd, as a share, of a guess with little behind it: a first level, or new fish.
+WIDE = 2.0  # A factor for what differs greatly between tanks. Uptake has its square.
 ABSENT = 0.5  # Unlogged changes, and uptake, are each as likely as not.
 
 # Effort
-SETS = 64  # of parameters, run side by side. Four times as many gain nothing.
-NEGLIGIBLE = 0.05  # A jump this unlikely lies outside a 90% range, and gets no history of its own.
+SETS = 64  # sets of parameters, run side by side. Four times as many gain next to nothing.
+NEGLIGIBLE = 0.05  # A less likely jump lies outside a 90% range, so it is dropped by degrees.

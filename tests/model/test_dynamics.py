@@ -5,6 +5,7 @@ from scipy.integrate import solve_ivp
 
 from nitrate_cli.logbook.kits import METER
 from nitrate_cli.model.actions import Change, Dose, StockChange, TopUp
+from nitrate_cli.model.belief import Belief
 from nitrate_cli.model.dynamics import act, pass_time
 from nitrate_cli.model.parameters import Model
 from nitrate_cli.model.scale import Scale
@@ -76,3 +77,44 @@ def test_a_guessed_size_and_a_stock_change_add_doubt():
     stated, guessed = (plain(act(belief(), bank, Change(0.3, g)))[1] for g in (False, True))
     assert guessed[0, 0] > stated[0, 0]
     assert plain(act(belief(), bank, StockChange()))[1][1, 1] > COV[1, 1] + 1
+
+
+def pulled_bank():
+    values = {"unlogged": 0.3, "uptake": 0.4, "q": 0.7, "q_tap": 0.2}
+    values |= dict.fromkeys(["drift", "wander", "tap_drift"], 0)
+    return Model().bank_of(Scale(METER, 10), {k: np.array([v]) for k, v in values.items()})
+
+
+def test_uptake_and_unlogged_changes_follow_the_moment_equations():
+    """In terms of production g, with the rate's and the tap's drift as the only noise."""
+    bank, weeks, tap_share = pulled_bank(), 8, 0.5
+    pull = np.array([[-0.7, 1, 0.3 * tap_share], [0, 0, 0], [0, 0, 0]])
+    to_net = np.array([[1, 0, 0], [-0.4, 1, 0], [0, 0, 1]])
+
+    def slopes(_, moments):
+        mean, cov = moments[:3], moments[3:].reshape(3, 3)
+        return np.append(pull @ mean, pull @ cov + cov @ pull.T + np.diag([0, 0.7, 0.2]))
+
+    # With the tank at its refill's level, an unlogged change adds no doubt of its own.
+    start = np.array([2, 0.4 * 2, 4])
+    end = solve_ivp(slopes, (0, weeks), np.append(start, np.zeros(9)), rtol=1e-10, atol=1e-12).y
+    mean, cov = plain(pass_time(belief(to_net @ start, np.zeros((3, 3))), bank, weeks, tap_share))
+    assert_allclose(mean, to_net @ end[:3, -1], atol=1e-8)
+    assert_allclose(cov, to_net @ end[3:, -1].reshape(3, 3) @ to_net.T, rtol=1e-5, atol=1e-8)
+
+
+def test_one_long_gap_is_much_like_many_short_ones():
+    bank = Model().bank(METER, 10)
+    daily = start = Belief(*(np.tile(part, len(bank)) for part in belief()))
+    for _ in range(56):
+        daily = pass_time(daily, bank, 1 / 7)
+    whole = pass_time(start, bank, 8)
+    assert_allclose(whole.mean, daily.mean, atol=1e-9)
+    assert_allclose(np.median(whole.cov[0, 0] / daily.cov[0, 0]), 1, rtol=0.1)
+    assert_allclose(whole.cov[0, 0] ** 0.5, daily.cov[0, 0] ** 0.5, rtol=0.3)
+
+
+@pytest.mark.parametrize("action", [Change(0.3), TopUp(0.3), Dose(5)])
+def test_an_action_leaves_production_as_it_was(action):
+    mean, _ = plain(act(belief(), pulled_bank(), action))
+    assert mean[1] + 0.4 * mean[0] == pytest.approx(MEAN[1] + 0.4 * MEAN[0])

@@ -38,7 +38,7 @@ class Doser:
 
 
 # For each check: a keeper on whom it should fire, and one on whom it should not.
-CASES = {
+_BASIC_CASES = {
     "predictions": (replace(SOUND, sigma=7), SOUND),
     "noise_grows": (replace(SWINGING, sigma=0.5, rho=0.2), SWINGING),
     "arithmetic_boundaries": (Doser(geometric=False), Doser(geometric=True)),
@@ -58,15 +58,26 @@ CASES = {
         SOUND,
     ),
 }
+# The default model expects noise that grows with the level, and learns how much.
+USUAL = Keeper(start=20, test_days=3, rho=0.18)
+CASES = {
+    "basic": _BASIC_CASES,
+    "adaptive": _BASIC_CASES
+    | {
+        "predictions": (replace(USUAL, botched=0.5), USUAL),
+        "rate_drifts": (replace(SWINGING, change_days=7, q=3, rate=15), replace(SOUND, q=0)),
+        "gaussian_loss": (replace(USUAL, chart=("0", "20", "40"), start=1, rate=0.3, tap=0), USUAL),
+    },
+}
 
 
-def calibrated(keeper, seed, particles=0):
+def calibrated(keeper, seed, model="basic", particles=0):
     tank = tank_of(keeper.logbook(365, seed))
-    return calibrate(tank, Model("basic"), 0.9, np.random.default_rng(seed), particles)
+    return calibrate(tank, Model(model), 0.9, np.random.default_rng(seed), particles)
 
 
-def fires(check, keeper, seed):
-    return getattr(calibrated(keeper, seed, 3000 * (check == "gaussian_loss")), check).fired
+def fires(model, check, keeper, seed):
+    return getattr(calibrated(keeper, seed, model, 3000 * (check == "gaussian_loss")), check).fired
 
 
 def ranges_hold(seed):

@@ -1,3 +1,7 @@
+import tomllib
+from dataclasses import replace
+from pathlib import Path
+
 import numpy as np
 import pytest
 from scipy.stats import multivariate_normal
@@ -6,6 +10,7 @@ from nitrate_cli.logbook.kits import METER
 from nitrate_cli.model.parameters import BASIC, Model
 from nitrate_cli.model.scale import Scale
 from nitrate_cli.tanks.calibration import fit_posterior
+from nitrate_cli.tanks.checks import quick_checks
 from tests.building import tank_of, weekly
 from tests.tanks.broken_logs import CASES, SOUND, fires, ranges_hold
 
@@ -31,11 +36,42 @@ def test_ranges_hold_known_parameters():
     assert 0.78 <= np.mean([list(ranges_hold(seed).values()) for seed in range(15)]) < 1
 
 
-@pytest.mark.parametrize("check", CASES)
+@pytest.mark.parametrize("check", CASES["basic"])
 def test_a_check_fires_on_a_broken_assumption_and_not_on_a_sound_one(check):
-    broken, sound = ([fires(check, keeper, seed) for seed in range(3)] for keeper in CASES[check])
+    broken, sound = (
+        [fires("basic", check, keeper, seed) for seed in range(3)]
+        for keeper in CASES["basic"][check]
+    )
     assert sum(broken) >= 2
     assert not any(sound)
+
+
+@pytest.mark.parametrize("check", CASES["adaptive"])
+def test_so_it_does_for_the_default_model(check):
+    assert [fires("adaptive", check, keeper, 0) for keeper in CASES["adaptive"][check]] == [
+        True,
+        False,
+    ]
+
+
+def test_changes_are_not_blamed_for_ranges_that_are_too_wide():
+    for seed in range(6):
+        tank = tank_of(replace(SOUND, q=0).logbook(365, seed))
+        assert not quick_checks(tank, Model(), np.random.default_rng(0))[1].fired
+
+
+def test_the_quick_checks_take_a_log_of_one_test():
+    found = quick_checks(tank_of(weekly(10)), Model(), np.random.default_rng(0))
+    assert not any(check.fired for check in found)
+
+
+@pytest.mark.parametrize("name", ["adaptive", "basic", "pinned"])
+def test_a_parameter_file_from_release_1_still_pins_all_that_it_names(nitrate, write, name):
+    path = Path(__file__).parents[1] / "released" / f"{name}.toml"
+    saved = tomllib.loads(path.read_text("utf-8"))
+    del saved["model"]
+    rows = nitrate("calibrate", write(weekly(10, 20)), "--params", path, "--format", "json").json
+    assert saved.items() <= {row["parameter"]: row["high"] for row in rows}.items()
 
 
 @pytest.mark.parametrize("model", ["adaptive", "basic"])
