@@ -1,7 +1,7 @@
 """Several files as one collection of tanks and ponds."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
@@ -11,15 +11,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from nitrate_cli.api.editing import Edit, NewEntry
 from nitrate_cli.api.kinds import PathLike, logs_among, open_source
 from nitrate_cli.api.logbook import Logbook
+from nitrate_cli.api.memo import Found, Memo
 from nitrate_cli.api.options import INTERVAL, RISK, day
 from nitrate_cli.api.previewing import is_empty
 from nitrate_cli.api.results import Statuses
 from nitrate_cli.api.source import STANDARD_INPUT
 from nitrate_cli.errors import Code, InputError, OptionError, Problem, quoted, refusal
-from nitrate_cli.logbook.columns import looks_like_logbook
 from nitrate_cli.logbook.writing.listing import Logged
 from nitrate_cli.tables.names import same_name
-from nitrate_cli.tables.table import Table
 from nitrate_cli.tanks.alerts import unread_file
 from nitrate_cli.tanks.status import Kind, Status
 from nitrate_cli.words import listed
@@ -29,6 +28,7 @@ if TYPE_CHECKING:
 
     Log = Logbook | PondTable
 
+_START_BYTES = 4096
 _RECENT_ENTRIES = 500  # which are searched first, since a sensor's table may hold 100,000
 
 
@@ -58,7 +58,8 @@ class Collection:
     ) -> None:
         self.paths = {STANDARD_INPUT if str(p) == "-" else str(p): p for p in logs_among(paths)}
         self.kind, self.clock, self._options = kind, clock, {**options, "clock": clock}
-        self._opened: dict[str, tuple[Log, Table | None]] = {}
+        self._opened: dict[str, tuple[bytes | None, Log]] = {}
+        self._memos = {file: Memo() for file in self.paths}
         self._lock = RLock()
 
     @property
@@ -77,29 +78,25 @@ class Collection:
         raise refusal("file", what, remedy, code=Code.UNKNOWN, field="file")
 
     def source(self, file: str | None = None) -> "Log":
-        """A file's kind is guessed again whenever it changes, as `status` would guess it."""
+        """A file's kind is guessed again only if its header changes, so entries cannot sway it."""
         file, *others = files = self.files(file)
         if others:
             what, remedy = "several files could be meant.", _pick(files)
             raise refusal("file", what, remedy, code=Code.AMBIGUOUS, field="file")
+        header = self._first_line(file)
         with self._lock:
-            source, guessed_from = self._opened.get(file, (None, None))
-            if source is None:
+            if file not in self._opened or self._opened[file][0] != header:
                 source = open_source(self.paths[file], self.kind, **self._options)
-            table = None if self.kind or self.is_new(file) else source.tables().table
-            is_logbook = isinstance(source, Logbook)
-            if table and table is not guessed_from and looks_like_logbook(table) != is_logbook:
-                source = open_source(self.paths[file], **self._options)
-            self._opened[file] = source, table
-            return source
+                self._opened[file] = header, source
+            return self._opened[file][1]
+
+    def kept(self, place: Place, question: Hashable, work: Callable[[], Found]) -> Found:
+        """The result of some work on a tank, which is done again only if it could now differ."""
+        return self._memos[place.file].get(place.source, (place.tank, question), work)
 
     def is_new(self, file: str) -> bool:
         """Whether it is missing or empty, so that the first entry would start it."""
-        path = self.paths[file]
-        try:
-            return path.stat().st_size < 100 and path.is_file() and is_empty(path.read_bytes())
-        except OSError as error:
-            return isinstance(error, FileNotFoundError) and file != STANDARD_INPUT
+        return self._first_line(file) == b""
 
     def places(self, file: str | None = None) -> list[Place]:
         """Those of the files that can be read."""
@@ -227,6 +224,18 @@ class Collection:
             for place in self.places(file)
             if any(not name or same_name(name, place.tank) for name in edit.tanks or [""])
         )
+
+    def _first_line(self, file: str) -> bytes | None:
+        """Empty for a new file. None for a pipe, which can be read only once, or on an error."""
+        path = self.paths[file]
+        with suppress(OSError):
+            if path.is_file():
+                with path.open("rb") as opened:
+                    start = opened.read(_START_BYTES)
+                return b"" if is_empty(start) else start.partition(b"\n")[0] + b"\n"
+            if not path.exists() and file != STANDARD_INPUT:
+                return b""
+        return None
 
     def _file_for(self, tank: str | None, files: list[str]) -> str:
         """A file that is yet to be started goes by its stem."""

@@ -33,6 +33,7 @@ def create_app(collection: Collection, key: str) -> ASGIApp:
         redoc_url=None,
         redirect_slashes=False,
         lifespan=lifespan,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.site = site = Site(collection)
     app.include_router(endpoints.router)

@@ -3,9 +3,9 @@
 import json
 from typing import Annotated, Any
 
+from anyio.to_thread import run_sync
 from fastapi import APIRouter, Body, Header, Query, Security
 from fastapi.security import HTTPBearer
-from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response
 
 from nitrate_cli.api.collection import Collection, Place, tagged
@@ -51,17 +51,25 @@ def forecast(
     site: TheSite, tank: Tank = None, file: File = None, days: int | None = None
 ) -> Response:
     """As `nitrate forecast --format json`, or for a pond, as `nitrate pond forecast`."""
-    source, name = _chosen(site.collection, tank, file)
-    return _reply(_rows(source.forecast(days, tank=name or None)))
+    source, name = place = _chosen(site.collection, tank, file)
+
+    def rows() -> str:
+        return _rows(source.forecast(days, tank=name or None))
+
+    return _reply(site.collection.kept(place, ("forecast", days), rows))
 
 
 @router.get("/plan", response_model=Rows)
 def plan(site: TheSite, tank: Tank = None, file: File = None, away: int | None = None) -> Response:
     """As `nitrate plan --format json`. A pond has no plan, and gives its forecast."""
-    source, name = _chosen(site.collection, tank, file)
-    if isinstance(source, Logbook):
-        return _reply(_rows(source.plan(tank=name or None, away=away)))
-    return _reply(_rows(source.forecast(tank=name or None)))
+    source, name = place = _chosen(site.collection, tank, file)
+    if not isinstance(log := source, Logbook):
+        return forecast(site, tank, file)
+
+    def rows() -> str:
+        return _rows(log.plan(tank=name or None, away=away))
+
+    return _reply(site.collection.kept(place, ("plan", away), rows))
 
 
 @router.get("/entries", response_model=list[schemas.Entry])
@@ -72,7 +80,14 @@ def entries(
     most: Annotated[int | None, Query(ge=1, le=10**9, description="Only so many.")] = None,
 ) -> Response:
     """Newest first. Rows that cannot be read are among them."""
-    return _reply(_as_json([_entry(each) for each in site.collection.entries(tank, file, most)]))
+    collection = site.collection
+
+    def rows() -> str:
+        return _as_json([_entry(each) for each in collection.entries(tank, file, most)])
+
+    if not tank:
+        return _reply(rows())
+    return _reply(collection.kept(collection.find(tank, file), ("entries", most), rows))
 
 
 @router.post("/entries", status_code=201, response_model=schemas.Edited)
@@ -90,11 +105,10 @@ async def add(
         (e.file or file, NewEntry(e.event, e.value, e.date, e.note or "", e.tank or tank))
         for e in (body if isinstance(body, list) else [body])
     ]
-    # Queued apart, so that in a burst every write goes first and one new status serves them all.
-    edits = await run_in_threadpool(
-        site.collection.add_all, wanted, idempotency_key, new_tank, new_columns
-    )
-    return _reply(await run_in_threadpool(_edited, site.collection, edits), 201)
+    # In two steps, so that in a burst the writes go together and one new status serves them all.
+    terms = idempotency_key, new_tank, new_columns
+    edits = await run_sync(site.collection.add_all, wanted, *terms, limiter=site.writers)
+    return _reply(await run_sync(_edited, site.collection, edits), 201)
 
 
 @router.delete("/entries/{id}", response_model=schemas.Edited)

@@ -8,10 +8,11 @@ from starlette.responses import Response
 from nitrate_cli.api import choices
 from nitrate_cli.api.collection import Place
 from nitrate_cli.api.overview import TankOverview
-from nitrate_cli.api.report import overview
+from nitrate_cli.api.report import Overview, overview
 from nitrate_cli.api.trials import Trial, tried
 from nitrate_cli.errors import InputError
 from nitrate_cli.output.pages.either import page_of
+from nitrate_cli.output.pages.page import Page
 from nitrate_cli.output.pages.roster import roster
 from nitrate_cli.output.pages.tank import trial_blocks
 from nitrate_cli.tanks.status import Reason
@@ -104,13 +105,16 @@ def trial(
 
 
 def _tank_page(site: Site, place: Place, done: str) -> Response:
-    found, source = overview(place), place.source
+    def work() -> tuple[Overview, Page]:
+        return (found := overview(place)), page_of(found)
+
+    (found, page), source = site.collection.kept(place, "page", work), place.source
     is_tank = isinstance(found, TankOverview)
     return site.render(
         "tank.html",
         place=place,
         status=found.status,
-        page=page_of(found),
+        page=page,
         advised=choices.advised(found.answer) if isinstance(found, TankOverview) else [],
         can_try=is_tank and found.status.nitrate is not None,
         read_only=source.read_only,

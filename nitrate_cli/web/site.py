@@ -6,6 +6,7 @@ from importlib.resources import files
 from typing import Annotated, Any
 from urllib.parse import urlencode
 
+from anyio import CapacityLimiter
 from fastapi import Depends
 from markupsafe import Markup
 from starlette.requests import Request
@@ -19,6 +20,7 @@ from nitrate_cli.web.receipts import Receipts
 from nitrate_cli.web.remedies import for_page, for_program
 from nitrate_cli.web.typed import BLANK, Fields
 
+_MOST_WRITERS = 8  # that wait on a file at once, and so share one parse and one sync
 ASSETS = files(__package__) / "assets"
 _SCRIPT = Markup((ASSETS / "app.js").read_text("utf-8"))
 _STYLE = STYLE + Markup((ASSETS / "app.css").read_text("utf-8"))
@@ -32,6 +34,7 @@ POLICY = (
 class Site:
     def __init__(self, collection: Collection) -> None:
         self.collection, self.receipts = collection, Receipts()
+        self.writers = CapacityLimiter(_MOST_WRITERS)
         self._templates = templates(__package__)
         self._templates.globals.update(style=_STYLE, script=_SCRIPT, link=self.link, zip=zip)
 

@@ -56,18 +56,18 @@ class Chart:
     def has_spans(self) -> bool:
         return any(each.low != each.high for each in self.readings)
 
-    @property
+    @cached_property
     def estimate_points(self) -> str:
         assert self.band
         return self._points(zip(self.band.times, self.band.value, strict=True))
 
-    @property
+    @cached_property
     def range_points(self) -> str:
         assert self.band
         times, _, low, high = self.band
         return self._points(zip([*times, *times[::-1]], [*high, *low[::-1]], strict=True))
 
-    @property
+    @cached_property
     def reading_points(self) -> str:
         return self._points((each.when, each.value) for each in self.readings)
 
