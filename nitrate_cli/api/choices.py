@@ -1,19 +1,15 @@
-"""What a form offers a keeper: a kit's swatches, the advised entries, the settings in force."""
+"""What a form offers a keeper: a kit's swatches, the usual tests, the advised entries."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from nitrate_cli.api.collection import Collection, Place
+from nitrate_cli.api.collection import Collection, Log, Place
 from nitrate_cli.api.editing import NewEntry
 from nitrate_cli.api.logbook import Logbook
-from nitrate_cli.errors import Code, quoted, refusal
-from nitrate_cli.logbook.events import SETTINGS, Event
-from nitrate_cli.logbook.kits import KITS as KITS
-from nitrate_cli.logbook.limits import NamedLimit, parse_limit
+from nitrate_cli.logbook.events import Event
 from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.model.kit import Kit
-from nitrate_cli.tables.names import same_name
 from nitrate_cli.tanks.amounts import dose_text
 from nitrate_cli.tanks.answer import Answer
 from nitrate_cli.tanks.forecast import kit_in_use
@@ -31,6 +27,8 @@ _COMMONLY_TESTED = {
         Parameter.TEMPERATURE,
     ),
 }
+
+_FIRST_AT_A_POND = ("Oxygen (mg/L)", "Water (°C)", "pH", "Total ammonia (mg/L)", "Nitrite (mg/L)")
 
 
 class Swatch(NamedTuple):
@@ -55,7 +53,7 @@ class Offer(NamedTuple):
 def offer(place: Place) -> Offer:
     source = place.source
     if not isinstance(source, Logbook):
-        return Offer(list(source.variable_columns(source.tables().table).values()))
+        return Offer(_columns(source))
     answer = source.answer(tank=place.tank)[0]
     tank, standing = answer.tank, answer.standing
     usual = {*_COMMONLY_TESTED[water_of(tank)], *(each.parameter for each in tank.measurements)}
@@ -67,6 +65,16 @@ def offer(place: Place) -> Offer:
         is_kit_guessed=tank.settings.kit is None,
         needs_dilution=bool(standing and standing.is_off_chart),
     )
+
+
+def variables_of(collection: Collection, pond_file: str) -> Sequence[str]:
+    return (
+        _FIRST_AT_A_POND if collection.is_new(pond_file) else _columns(collection.source(pond_file))
+    )
+
+
+def _columns(table: Log) -> list[str]:
+    return list(table.variable_columns(table.tables().table).values())
 
 
 def _swatches(kit: Kit | None) -> list[Swatch]:
@@ -90,31 +98,3 @@ def advised(answer: Answer) -> list[NewEntry]:
     if status.dose_ppm and status.dose_on == status.day:
         found.append(NewEntry(Event.DOSE, dose_text(status.dose_ppm, answer.tank, brief=True)))
     return found
-
-
-def settings_as_written(place: Place) -> dict[str, str]:
-    """The latest of each. A limit of anything but nitrate goes under its own words."""
-    found = {}
-    for entry in reversed(place.source.entries(place.tank)):
-        if entry.event in SETTINGS and not entry.problem:
-            found[_setting_name(entry.event, entry.value)] = entry.value
-    return found | (dict(place.source.overrides) if isinstance(place.source, Logbook) else {})
-
-
-def first_entries(
-    collection: Collection, file: str, name: str, settings: Mapping[str, str]
-) -> list[NewEntry]:
-    """Those that start a tank, which must have a name of its own."""
-    if not name.strip():
-        raise refusal(file, "the tank has no name.", "Give it one.", None, Code.MISSING, "tank")
-    if any(same_name(place.tank, name) for place in collection.places(file)):
-        what, remedy = f"a tank is named {quoted(name)} already.", "Choose another name."
-        raise refusal(file, what, remedy, None, Code.CONFLICT, "tank")
-    entries = [NewEntry(event, value, tank=name) for event, value in settings.items() if value]
-    return entries or [NewEntry(Event.NOTE, "Set up", tank=name)]
-
-
-def _setting_name(event: str, value: str) -> str:
-    if event == Event.LIMIT and isinstance(limit := parse_limit(value), NamedLimit):
-        return f"{event} {limit.name}"
-    return event

@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import date, datetime
 from pathlib import Path
 from threading import RLock
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from nitrate_cli.api.editing import Edit, NewEntry
 from nitrate_cli.api.kinds import PathLike, logs_among, open_source
@@ -26,8 +26,7 @@ from nitrate_cli.words import listed
 if TYPE_CHECKING:
     from nitrate_cli.api.pond import PondTable
 
-    Log = Logbook | PondTable
-
+Log: TypeAlias = "Logbook | PondTable"
 _START_BYTES = 4096
 _RECENT_ENTRIES = 500  # which are searched first, since a sensor's table may hold 100,000
 
@@ -35,7 +34,7 @@ _RECENT_ENTRIES = 500  # which are searched first, since a sensor's table may ho
 class Place(NamedTuple):
     """One tank or pond."""
 
-    source: "Log"
+    source: Log
     tank: str
 
     @property
@@ -77,7 +76,7 @@ class Collection:
         what, remedy = f"{quoted(wanted)} is not among the files.", _pick(self.paths)
         raise refusal("file", what, remedy, code=Code.UNKNOWN, field="file")
 
-    def source(self, file: str | None = None) -> "Log":
+    def source(self, file: str | None = None) -> Log:
         """A file's kind is guessed again only if its header changes, so entries cannot sway it."""
         file, *others = files = self.files(file)
         if others:
@@ -177,7 +176,7 @@ class Collection:
                 return found[0]._replace(id=id)
         raise _gone()
 
-    def holder(self, id: str) -> tuple["Log", str]:
+    def holder(self, id: str) -> tuple[Log, str]:
         """The file of one of `entries`, and that entry's id within it."""
         tag, _, own = id.partition("-")
         for file in self.paths:
@@ -253,7 +252,7 @@ def _tag(file: str) -> str:
     return hashlib.sha256(ascii(file).encode()).hexdigest()[:8]
 
 
-def _names(source: "Log") -> list[str]:
+def _names(source: Log) -> list[str]:
     if isinstance(source, Logbook):
         contents = source.contents(source.day(None))
         unnamed = [] if contents.problems else [source.path.stem]

@@ -5,7 +5,7 @@ from typing import Literal
 from fastapi import APIRouter
 from starlette.responses import RedirectResponse, Response
 
-from nitrate_cli.api import choices
+from nitrate_cli.api import choices, setting_up
 from nitrate_cli.api.collection import Place
 from nitrate_cli.api.editing import Edit, NewEntry
 from nitrate_cli.errors import Code, InputError, refusal
@@ -42,16 +42,11 @@ def settings_page(site: TheSite, tank: str = "", file: str = "") -> Response:
 
 @router.post("/settings")
 def set_settings(site: TheSite, typed: Typed, tank: str = "", file: str = "") -> Response:
-    place, wanted = site.collection.find(tank, file), changed(typed)
+    place, limits = site.collection.find(tank, file), changed(typed, "limit")
+    if another := typed.get("another-limit"):
+        limits[typed.get("another-limit-of", "")] = another
     try:
-        if emptied := [name for name, value in wanted.items() if not value]:
-            what = f"the {emptied[0]} cannot be emptied here."
-            raise refusal(file, what, "Give another, or remove its entry under History.")
-        # A limit's field is named after its subject too, as in "limit phosphate".
-        entries = [
-            NewEntry("limit" if name.startswith("limit ") else name, value, tank=place.tank)
-            for name, value in wanted.items()
-        ]
+        entries = setting_up.stating(place, setting_up.Stated(changed(typed), limits))
         return _then(site, "tank", place, _add(site, place, typed, entries) if entries else None)
     except InputError as error:
         return _settings_form(site, place, typed, error)
@@ -67,10 +62,10 @@ def add_tank(site: TheSite, typed: Typed) -> Response:
     collection, name = site.collection, typed.get("tank", "")
     try:
         source, settings = collection.source(typed.get("file")), under("set", typed)
-        settings["kit"] = typed.get("chart") or settings.get("kit", "")
+        settings |= {"kit": typed["chart"]} if typed.get("chart") else {}
 
         def start(key: str) -> Edit:
-            entries = choices.first_entries(collection, source.name, name, settings)
+            entries = setting_up.first_entries(collection, source.name, name, settings)
             return source.add_all(entries, key=key, new_tank=True, new_columns=True)
 
         receipt = site.receipts.once(source.name, typed, start)
@@ -116,12 +111,21 @@ def undo(site: TheSite, typed: Typed, tank: str = "") -> Response:
 
 
 def new_tank_form(site: Site, typed: Fields = BLANK, error: InputError | None = None) -> Response:
+    """For the logbooks, unless a pond table is asked for, or is all there is."""
     collection = site.collection
-    new = [file for file in collection.files() if collection.is_new(file)]
-    logbooks = (p.file for p in collection.places() if p.source.kind is Kind.LOGBOOK)
-    files = [*new, *(f for f in dict.fromkeys(logbooks) if not collection.source(f).read_only)]
-    is_first = new == collection.files()
-    return _form(site, "new.html", typed, error, files=files, is_first=is_first, kits=choices.KITS)
+    logbooks, ponds = setting_up.files_with_room(collection)
+    pond = next((file for file in ponds if file == typed.get("file") or not logbooks), None)
+    return _form(
+        site,
+        "new.html",
+        typed,
+        error,
+        files=[pond] if pond else logbooks,
+        variables=choices.variables_of(collection, pond) if pond else [],
+        other_ponds=[file for file in ponds if file != pond],
+        is_first=all(map(collection.is_new, collection.files())),
+        kits=setting_up.KITS,
+    )
 
 
 def _log_form(
@@ -152,9 +156,10 @@ def _settings_form(
         error,
         place=place,
         status=place.status(),
-        settings=choices.settings_as_written(place),
+        stated=setting_up.stated(place),
+        offer=choices.offer(place),
         overridden=list(place.source.overrides),
-        kits=choices.KITS,
+        kits=setting_up.KITS,
     )
 
 

@@ -2,7 +2,7 @@
 
 import hmac
 from collections.abc import Mapping
-from urllib.parse import parse_qs, quote
+from urllib.parse import parse_qs, quote, urlencode
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect, Request
@@ -59,7 +59,7 @@ class Guard:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS)
-                if is_signed_in:
+                if is_signed_in and not is_for_program(request):
                     headers.append("Set-Cookie", self._lasting_cookie(request))
             await send(message)
 
@@ -80,7 +80,7 @@ class Guard:
         """The reply, or else the whole body of a request that may go on."""
         site, path, is_reading = self._site, request.scope["path"], request.method == "GET"
         if is_reading and "key" in request.query_params and not is_for_program(request):
-            rest = request.url.remove_query_params("key").query
+            rest = urlencode({k: v for k, v in request.query_params.items() if k != "key"})
             address = f"./{quote(path.rpartition('/')[2])}{'?' * bool(rest)}{rest}"
             return self._sign_in(request, request.query_params["key"], address, is_known)
         is_key_form = request.method == "POST" and path == "/key"

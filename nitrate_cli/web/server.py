@@ -1,7 +1,9 @@
 """The listening socket, and the addresses at which it can be reached."""
 
+import ctypes
 import gc
 import os
+import platform
 import signal
 import socket
 from contextlib import suppress
@@ -15,6 +17,7 @@ from starlette.types import ASGIApp
 from nitrate_cli.errors import Code, refusal
 
 LOOPBACK, EVERY_ADDRESS = "127.0.0.1", "0.0.0.0"
+_M_ARENA_MAX = -8
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "hyper-v", "virtual")
 
 
@@ -46,11 +49,7 @@ class Server:
         self.addresses = [f"{scheme}://{host}:{port}/" for host in hosts]
 
     def run(self) -> None:
-        """It undoes two settings that suit only a command that soon ends."""
-        if hasattr(signal, "SIGPIPE"):
-            signal.signal(signal.SIGPIPE, signal.SIG_IGN)  # a phone may drop off at any moment
-        gc.freeze()
-        gc.set_threshold(10_000)
+        _settle_in()
         with suppress(KeyboardInterrupt):
             uvicorn.Server(self._config).run([self._socket])
 
@@ -65,6 +64,16 @@ def lan_addresses() -> list[str]:
         if not ((address := IPv4Address(ip.ip)).is_loopback or address.is_link_local)
     ]
     return [str(address) for *_, address in sorted(found)]
+
+
+def _settle_in() -> None:
+    """The process was set up for a command that soon ends, and has one thread."""
+    if hasattr(signal, "SIGPIPE"):
+        signal.signal(signal.SIGPIPE, signal.SIG_IGN)  # a phone may drop off at any moment
+    gc.freeze()
+    gc.set_threshold(10_000)
+    if platform.libc_ver()[0] == "glibc":  # which would give each thread a heap of its own
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _listening(host: str, port: int) -> socket.socket:

@@ -1,5 +1,6 @@
 """What the routes share: the files, the templates, and the way that a refusal is given."""
 
+import json
 import secrets
 from collections.abc import Sequence
 from importlib.resources import files
@@ -10,7 +11,7 @@ from anyio import CapacityLimiter
 from fastapi import Depends
 from markupsafe import Markup
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.responses import HTMLResponse, Response
 
 from nitrate_cli.api.collection import Collection, Place
 from nitrate_cli.errors import MOST_PROBLEMS_SHOWN, Problem
@@ -20,7 +21,7 @@ from nitrate_cli.web.receipts import Receipts
 from nitrate_cli.web.remedies import for_page, for_program
 from nitrate_cli.web.typed import BLANK, Fields
 
-_MOST_WRITERS = 8  # that wait on a file at once, and so share one parse and one sync
+_MOST_WRITERS = 24  # that wait on a file at once, and so share one parse and one sync
 ASSETS = files(__package__) / "assets"
 _SCRIPT = Markup((ASSETS / "app.js").read_text("utf-8"))
 _STYLE = STYLE + Markup((ASSETS / "app.css").read_text("utf-8"))
@@ -72,7 +73,7 @@ class Site:
             {"what": p.what, "remedy": p.remedy, "code": p.code, "field": p.field, "line": p.line}
             for p in map(for_program, problems[:MOST_PROBLEMS_SHOWN])
         ]
-        return JSONResponse({"problems": found}, code)
+        return Response(json.dumps({"problems": found}), code, media_type="application/json")
 
 
 def is_for_program(request: Request) -> bool:

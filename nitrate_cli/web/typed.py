@@ -37,10 +37,10 @@ def logged(typed: Fields, tank: str) -> list[NewEntry]:
     return [NewEntry(name, value, date, next(notes, ""), tank) for name, value in values.items()]
 
 
-def changed(typed: Fields) -> dict[str, str]:
+def changed(typed: Fields, prefix: str = "set") -> dict[str, str]:
     """Only these are written, so that an edit made elsewhere meanwhile is left alone."""
-    was = under("was", typed)
-    return {name: now for name, now in under("set", typed).items() if now != was.get(name, "")}
+    was = under(f"was-{prefix}", typed)
+    return {name: now for name, now in under(prefix, typed).items() if now != was.get(name, "")}
 
 
 def under(prefix: str, typed: Fields) -> dict[str, str]:

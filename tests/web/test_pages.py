@@ -82,15 +82,35 @@ def test_a_form_is_stored_once_but_another_value_is_not_lost(client, write):
 def test_settings_write_only_what_was_changed(client, write):
     program = client(log := write(LOG))
     log.write_text(meanwhile := f"{LOG}2026-12-27,kit,salifert\n")
-    program.post("/settings", data={"set:kit": "api", "was:kit": "api", "set:volume": "60 L"})
+    program.post("/settings", data={"set:kit": "api", "was-set:kit": "api", "set:volume": "60 L"})
     assert log.read_text() == f"{meanwhile}2026-12-27,volume,60 L\n"
+
+
+def test_another_limit_is_never_taken_for_nitrates(client, write):
+    program = client(log := write(stated := f"{LOG}2026-12-27,limit,phosphate 0.1\n"))
+    assert 'name="limit:phosphate" type="text" value="max 0.1 ppm"' in program.get("/settings").text
+    assert program.post("/settings", data={"another-limit": "7"}).status_code == 422
+    form = {"limit:phosphate": "0.2", "another-limit-of": "ph", "another-limit": "6 to 7"}
+    program.post("/settings", data=form)
+    added = "2026-12-27,limit,phosphate 0.2\n2026-12-27,limit,ph 6 to 7\n"
+    assert log.read_text() == stated + added
+
+
+def test_a_pond_can_be_started_too(client, tmp_path):
+    program = client(tmp_path / "farm.csv", kind="pond")
+    assert "Set up your pond" in program.get("/").text
+    assert program.post("/new", data={"tank": "north"}).status_code == 422
+    for name, oxygen in (("north", "7"), ("south", "2")):
+        field = re.search(r'name="(set:Oxygen[^"]*)"', program.get("/new").text)[1]
+        said = words(program.post("/new", data={"tank": name, field: oxygen}))
+        assert ("aerate" in said) == (name == "south")
 
 
 def test_a_correction_never_overwrites_an_edit_made_meanwhile(client, write):
     program = client(log := write(LOG))
     entry = link_to(program.get("/history?tank=tank"), "entry")
     log.write_text(edited := LOG.replace("27,tank test,20", "27,tank test,5"))
-    said = words(program.post(entry, data={"set:value": "80", "was:value": "20"}))
+    said = words(program.post(entry, data={"set:value": "80", "was-set:value": "20"}))
     assert ("no longer as it was" in said, "80" in said, log.read_text()) == (True, True, edited)
 
 
