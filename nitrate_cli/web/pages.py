@@ -109,14 +109,14 @@ def _tank_page(site: Site, place: Place, done: str) -> Response:
         return (found := overview(place)), page_of(found)
 
     (found, page), source = site.collection.kept(place, "page", work), place.source
-    is_tank = isinstance(found, TankOverview)
+    tank = found if isinstance(found, TankOverview) else None
     return site.render(
         "tank.html",
         place=place,
         status=found.status,
         page=page,
-        advised=choices.advised(found.answer) if isinstance(found, TankOverview) else [],
-        can_try=is_tank and found.status.nitrate is not None,
+        advised=choices.advised(tank.answer) if tank else [],
+        can_try=tank and tank.forecast,
         read_only=source.read_only,
         notices=source.contents().notices,
         is_only=len(site.collection.paths) == len(site.collection.places()) == 1,

@@ -1,6 +1,6 @@
 """A keeper's main jobs, in real Chromium at the width of a small phone."""
 
-from datetime import date
+from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
@@ -114,6 +114,19 @@ def test_a_retry_after_a_lost_reply_stores_the_entry_once(visit, write):
     tap(page, "40")
     expect(page.get_by_role("status")).to_contain_text("Logged")
     assert rows(log).count("2026-12-27,tank test,40") == 1
+
+
+def test_a_page_left_open_moves_on_at_midnight_or_says_that_it_cannot(visit, clock, write):
+    page = visit(write(weekly(10, last=SUNDAY)))
+    page.clock.install(time=clock.now)
+    page.reload()
+    clock.now += timedelta(1)
+    page.clock.fast_forward("24:00:00")
+    expect(page.locator(".top")).to_contain_text("Mon 28 Dec")
+    page.wait_for_load_state()
+    page.context.set_offline(True)
+    page.clock.fast_forward("24:00:00")
+    expect(page.get_by_role("alert")).to_contain_text("still as it was on Mon 28 Dec")
 
 
 def test_a_round_at_the_pond(visit, sample):
