@@ -61,7 +61,7 @@ class Predictor:
             hindsight = self._hindsight(step + 1, np.r_[self._days, days[: step + 1]])
             served = slice(step, None if step + 1 in (_FURTHEST_CORRECTED, last) else step + 1)
             shifts[step], factors[served] = hindsight.learn(last, days[served])
-        return self._predict(np.full(len(days), last), days, shifts, factors)
+        return self._predict(np.array([last]), days, shifts, factors)
 
     def of_each_row(self, ahead: int) -> Prediction:
         """Each from the rows up to `ahead` before it."""

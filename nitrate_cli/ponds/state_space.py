@@ -81,7 +81,7 @@ class Beliefs(NamedTuple):
     noise: Array  # (rows, variables)
 
     def project(self, rows: Array | slice, days: Array) -> tuple[Array, Array]:
-        """The centre and spread of a reading on each day, given all up to the matching row."""
+        """The centre and spread of a reading on each day, from the matching row, or from one."""
         motion = Motion.between(self.days[rows], days, self.paces[rows], self.prior)
         seen = motion.loading * motion.kept
         seen[:, _TREND] = motion.reach
@@ -113,18 +113,9 @@ def follow(
     """
     (rows, variables), seen = values.shape, np.column_stack([days, values, steps])
     paces = np.maximum((days - days[0]) / np.maximum(np.arange(rows), 1), 1)
-    parts = (_PARTS, variables)
-    means = [np.empty((rows, *shape)) for shape in (parts, (_PARTS, *parts), parts, (variables,))]
-    found = Beliefs(prior, days, paces, *means)
-
     bookmarks, key = {} if bookmarks is None else bookmarks, (prior, seen[0].tobytes())
-    mark = bookmarks.pop(key, None)
-    if mark and np.array_equal(mark.seen, seen[:-1][: len(mark.seen)], equal_nan=True):
-        bank, first = mark.bank, len(mark.seen)
-        for new, old in zip(means, mark.beliefs[3:], strict=True):
-            new[:first] = old[:first]
-    else:
-        bank, first = _Bank(variables, prior), 0
+    first, bank, means = _resume(bookmarks.pop(key, None), seen, prior, variables)
+    found = Beliefs(prior, days, paces, *means)
     for oldest in list(bookmarks)[:-_OTHER_RUNS_KEPT]:
         bookmarks.pop(oldest, None)
 
@@ -137,6 +128,21 @@ def follow(
         found.mean[row], found.cov[row], found.drift[row], found.noise[row] = bank.average()
     found.mean.transpose(0, 2, 1)[np.cumsum(~np.isnan(values), axis=0) == 0] = np.nan
     return found
+
+
+def _resume(
+    mark: Bookmark | None, seen: Array, prior: Prior, variables: int
+) -> tuple[int, "_Bank", list[Array]]:
+    """The row to go on from, the bank before it, and room for the bank's means."""
+    parts = (_PARTS, variables)
+    shapes = (parts, (_PARTS, *parts), parts, (variables,))
+    means = [np.empty((len(seen), *shape)) for shape in shapes]
+    if not (mark and np.array_equal(mark.seen, seen[:-1][: len(mark.seen)], equal_nan=True)):
+        return 0, _Bank(variables, prior), means
+    first = len(mark.seen)
+    for new, old in zip(means, mark.beliefs[3:], strict=True):
+        new[:first] = old[:first]
+    return first, mark.bank, means
 
 
 class _Bank:
