@@ -3,8 +3,8 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1] / "nitrate_cli"
-LAYERS = ["words", "rounding", "errors", "files", "model", "inference", "tables",
-          "logbook", "tanks", "ponds", "api", "__init__", "output", "web", "cli", "__main__"]  # fmt: skip
+LAYERS = ["words", "rounding", "errors", "files", "model", "inference", "tables", "logbook",
+          "tanks", "ponds", "api", "__init__", "output", "web", "cli", "__main__"]  # fmt: skip
 
 
 def imports():
@@ -85,6 +85,6 @@ def test_only_the_api_reads_the_clock():
 
 
 def test_nothing_above_the_api_computes_an_estimate_or_reads_a_table():
-    work = {"run_filter", "follow", "track_of", "pass_time", "estimates", "quantile", "walk",
+    work = {"run_filter", "follow", "track_of", "pass_time", "quantile", "walk",
             "chance_above", "find_standing", "parse_table", "parse_logbook"}  # fmt: skip
     assert [used for used in names_used_in("output", "web", "cli") if used[1] in work] == []

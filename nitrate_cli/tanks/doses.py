@@ -66,8 +66,7 @@ def _size(
 ) -> float:
     """Enough to last, but never so much as to put the upper limit at risk."""
     high, low = standing.limit.high, standing.limit.low or 0
-    step = 10 ** floor(log10(low)) / 2 if low < 10 else 0.5
-    step = min(step, 0.5)
+    step = min(10.0 ** floor(log10(low)), 1) / 2
     marginal = mixture.marginal(NITRATE)
     most = max(
         high - float(marginal.quantile(1 - risk)), (low + high) / 2 - standing.level(mixture)
@@ -77,7 +76,7 @@ def _size(
         dosed = standing.after(mixture, action=Dose(ppm))
         ends = standing.extremes(day, dosed, lasts)
         missing = low - min(float(end.marginal(NITRATE).quantile(risk)) for end in ends)
-        if missing <= 0 or ppm >= most:
+        if missing < step / 100 or ppm >= most:
             break
-        ppm += max(missing, step)
+        ppm += missing
     return round(step * max(min(ceil(ppm / step - 1e-9), floor(most / step)), 0), 9)

@@ -168,9 +168,9 @@ def test_many_files_and_one_that_cannot_be_read(nitrate, write, samples, tmp_pat
 
 def test_a_named_tank_may_be_in_any_of_the_files(nitrate, write):
     files = [write(log_text((name, 0, "tank test", 10)), f"{name}.csv") for name in "abc"]
-    for name, status in (("a", 0), ("c", 0), ("z", 1)):
+    for name, rows, status in (("a", 1, 0), ("c", 1, 0), ("z", 3, 1)):
         result = nitrate("status", *files, "--tank", name, "--as-of", TODAY, "--format", "csv")
-        assert (len(result.rows), result.status) == (1, status)
+        assert (len(result.rows), result.status) == (rows, status)
 
 
 @pytest.mark.parametrize("header", ["Water change", "Temp"])

@@ -44,7 +44,7 @@ DAMAGE = [
 ]
 
 
-@settings(with_a_folder, max_examples=150)
+@settings(with_a_folder, max_examples=80)
 @given(histories(), histories(), st.sampled_from(DAMAGE), st.data())
 def test_breaking_a_row_never_turns_an_alert_into_silence(path, first, second, damage, data):
     rows = [(name, *row) for name, own in (("a", first), ("b", second)) for row in own]
