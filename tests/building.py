@@ -48,7 +48,8 @@ def table_of(content, **options):
 def contents_of(content, table=None, settings=None, **options):
     """Whatever can be read, with the problems of the rest."""
     beside = settings and parse_table(settings.encode(), "tank.settings.csv", TableOptions())
-    return parse_logbook(table_of(content, **(table or {})), LogOptions(**options), beside)
+    chosen = LogOptions(**{"today": date.today(), **options})
+    return parse_logbook(table_of(content, **(table or {})), chosen, beside)
 
 
 def logbook_of(content, table=None, **options):

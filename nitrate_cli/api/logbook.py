@@ -228,8 +228,7 @@ class Logbook(Editable[Contents]):
             event: options.parsed(event.name.lower(), partial(parse_value, event), text)
             for event, text in self.overrides.items()
         }
-        today = self.clock().date()
-        return LogOptions(self.table_options, self.tank, self.change_first, overrides, as_of, today)
+        return LogOptions(self.clock().date(), self.tank, self.change_first, overrides, as_of)
 
     def _question(
         self,

@@ -16,18 +16,17 @@ from nitrate_cli.logbook.sheet import read_sheet
 from nitrate_cli.logbook.values import Value
 from nitrate_cli.tables.names import pick, refuse_mixed_series
 from nitrate_cli.tables.order import misdated_by_a_year
-from nitrate_cli.tables.table import Table, TableOptions
+from nitrate_cli.tables.table import Table
 from nitrate_cli.tables.timeline import latest_plausible_day
 
 
 @dataclass(frozen=True)
 class LogOptions:
-    table: TableOptions = field(default_factory=TableOptions)
+    today: date
     tank: str | None = None
     change_first: bool = False
     overrides: Mapping[Event, Value] = field(default_factory=dict)
     as_of: date | None = None  # later rows are left out
-    today: date = field(default_factory=date.today)
 
 
 def parse_logbook(table: Table, options: LogOptions, settings: Table | None = None) -> Contents:

@@ -95,9 +95,9 @@ def read_timeline(table: Table, used: Iterable[int | None]) -> Timeline:
     return Timeline(rows, problems, date_column, time_column, order, left_out, passed_over)
 
 
-def latest_plausible_day(as_of: date | None, today: date | None = None) -> date:
+def latest_plausible_day(as_of: date | None, today: date) -> date:
     """Anything measured later is misdated. Two days allow for time zones and a slow clock."""
-    return max((today or date.today()) + timedelta(days=2), as_of or date.min)
+    return max(today + timedelta(days=2), as_of or date.min)
 
 
 def _in_use(table: Table, used: Iterable[int | None]) -> list[bool]:
