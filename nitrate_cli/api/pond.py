@@ -23,13 +23,13 @@ from nitrate_cli.ponds.alerts import needed_bounds
 from nitrate_cli.ponds.ammonia import with_free_ammonia
 from nitrate_cli.ponds.choices import FORECAST_DAYS, MOST_DAYS, PondModel, Progress, no_progress
 from nitrate_cli.ponds.columns import Columns, find_columns
+from nitrate_cli.ponds.filtering import Bookmarks
 from nitrate_cli.ponds.forecast import Forecaster
 from nitrate_cli.ponds.hours import best_hours
 from nitrate_cli.ponds.limits import Bound, limits_in_force
 from nitrate_cli.ponds.meanings import one_variable_named
 from nitrate_cli.ponds.pond import Pond
 from nitrate_cli.ponds.reader import Farm, read_ponds
-from nitrate_cli.ponds.state_space import Bookmarks
 from nitrate_cli.ponds.status import Question, pond_status
 from nitrate_cli.tables.names import pick
 from nitrate_cli.tables.table import Table

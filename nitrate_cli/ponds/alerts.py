@@ -83,8 +83,7 @@ def expected(
             continue
         column = variables.index(bound.variable)
         rules = [(timedelta(days), risk)]
-        quantity = pond.meanings[bound.variable]
-        if quantity and quantity.parameter is Parameter.OXYGEN and not bound.is_most:
+        if pond.parameter(bound.variable) is Parameter.OXYGEN and not bound.is_most:
             rules.append((DAY, OXYGEN_RISK))
         at_risk: list[int] = []
         for span, chance in rules:

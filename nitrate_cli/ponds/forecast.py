@@ -12,11 +12,11 @@ from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.model.belief import Array
 from nitrate_cli.ponds.ammonia import FREE_AMMONIA, highest
 from nitrate_cli.ponds.choices import PondModel
+from nitrate_cli.ponds.filtering import Bookmarks
 from nitrate_cli.ponds.pond import DAY, Pond, day_numbers, usual_gap
 from nitrate_cli.ponds.prediction import DENSE_GAP, Prediction, Predictor, band_chances
 from nitrate_cli.ponds.recording import Recording
 from nitrate_cli.ponds.schedule import usual_times
-from nitrate_cli.ponds.state_space import Bookmarks
 from nitrate_cli.rounding import estimate_and_range
 
 FEWEST_ROWS, FEWEST_TO_LEARN = 6, 15

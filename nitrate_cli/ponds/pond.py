@@ -73,6 +73,9 @@ class Pond(NamedTuple):
         """Which variables can be negative by their nature."""
         return np.array([may_be_negative(name, self.meanings[name]) for name in self.variables])
 
+    def parameter(self, variable: str) -> Parameter | None:
+        return quantity.parameter if (quantity := self.meanings.get(variable)) else None
+
     def measuring(self, parameter: Parameter) -> list[str]:
         return [name for name in measuring(self.meanings, parameter) if name in self.frame]
 

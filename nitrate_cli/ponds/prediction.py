@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from nitrate_cli.model.belief import Array
+from nitrate_cli.ponds.filtering import Bookmarks, follow
 from nitrate_cli.ponds.hindsight import Hindsight, Record
 from nitrate_cli.ponds.recording import Recording
-from nitrate_cli.ponds.state_space import BY_HAND, BY_SENSOR, Bookmarks, follow
+from nitrate_cli.ponds.state_space import BY_HAND, BY_SENSOR
 
 DENSE_GAP = 3.1 / 24  # days
 _FURTHEST_CORRECTED = 36  # rows

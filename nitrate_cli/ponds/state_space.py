@@ -5,7 +5,6 @@ learns the variable's own scale, so nothing depends on its units. The sets share
 so their weighted mean is all that a forecast needs. docs/ponds.md has the details.
 """
 
-from copy import deepcopy
 from typing import NamedTuple
 
 import numpy as np
@@ -21,12 +20,11 @@ _SETTLED = 3  # errors seen before the scale is trusted
 _FAR = 5  # standard errors, beyond which a miss may be a real jump
 _LEVEL_DOUBT, _TREND_DOUBT = 0.3, 0.1  # the share of a jump's square that each part takes on
 
-_LEVEL, _TREND, _SPELL = 0, 1, 2
+_LEVEL, TREND, _SPELL = 0, 1, 2
 _HARMONICS = np.array([1, 0.2, 0.05])  # the share of the daily cycle's variance
-_CYCLE, _PARTS = slice(3, None), 3 + 2 * len(_HARMONICS)  # a cosine and a sine for each
+_CYCLE, PARTS = slice(3, None), 3 + 2 * len(_HARMONICS)  # a cosine and a sine for each
 _CYCLE_DRIFT = 0.05, 1  # as a share of the level's
 _VAGUE = 1e6
-_OTHER_RUNS_KEPT = 1  # each holds a megabyte or two
 
 Span = tuple[float, float]
 
@@ -59,108 +57,32 @@ class Motion(NamedTuple):
     def between(cls, start: Array, end: Array, pace: Array, prior: Prior) -> "Motion":
         """Times are days since a midnight. Drift is counted per `pace` days."""
         paces = (end - start) / pace
-        kept = np.ones((len(end), _PARTS))
-        kept[:, _TREND] = np.exp(-paces / prior.trend_days)
+        kept = np.ones((len(end), PARTS))
+        kept[:, TREND] = np.exp(-paces / prior.trend_days)
         kept[:, _SPELL] = np.exp((start - end) / prior.spell_days)
         drift = 1 - kept**2
         drift[:, _LEVEL], drift[:, _CYCLE] = paces, paces[:, None]
         turns = 2 * np.pi * np.outer(end, 1 + np.arange(len(_HARMONICS)))
         loading = np.hstack([np.tile([1, 0, 1], (len(end), 1)), np.cos(turns), np.sin(turns)])
-        return cls(kept, prior.trend_days * (1 - kept[:, _TREND]), drift, loading)
+        return cls(kept, prior.trend_days * (1 - kept[:, TREND]), drift, loading)
 
 
-class Beliefs(NamedTuple):
-    """The bank's weighted mean after each row."""
-
-    prior: Prior
-    days: Array
-    paces: Array
-    mean: Array  # (rows, parts, variables)
-    cov: Array  # (rows, parts, parts, variables)
-    drift: Array  # (rows, parts, variables)
-    noise: Array  # (rows, variables)
-
-    def project(self, rows: Array | slice, days: Array) -> tuple[Array, Array]:
-        """The centre and spread of a reading on each day, from the matching row, or from one."""
-        motion = Motion.between(self.days[rows], days, self.paces[rows], self.prior)
-        seen = motion.loading * motion.kept
-        seen[:, _TREND] = motion.reach
-        variance = (
-            np.einsum("ri,riv->rv", seen, (seen[:, None, None] @ self.cov[rows])[:, :, 0])
-            + np.einsum("ri,riv->rv", motion.loading**2 * motion.drift, self.drift[rows])
-            + self.noise[rows]
-        )
-        return np.einsum("ri,riv->rv", seen, self.mean[rows]), np.sqrt(variance.clip(min=1e-24))
-
-
-class Bookmark(NamedTuple):
-    """A run as it stood before its last row, which may yet change as an hour's readings arrive."""
-
-    seen: Array  # the days, values and steps of the rows before that
-    bank: "_Bank"
-    beliefs: Beliefs
-
-
-Bookmarks = dict[tuple[Prior, bytes], Bookmark]  # by each run's prior and first row
-
-
-def follow(
-    days: Array, values: Array, steps: Array, prior: Prior, bookmarks: Bookmarks | None = None
-) -> Beliefs:
-    """Filter every row. NaN is a cell that was not measured. `steps` are what cells resolve.
-
-    A bookmark whose rows begin these saves filtering them again, and changes no result.
-    """
-    (rows, variables), seen = values.shape, np.column_stack([days, values, steps])
-    paces = np.maximum((days - days[0]) / np.maximum(np.arange(rows), 1), 1)
-    bookmarks, key = {} if bookmarks is None else bookmarks, (prior, seen[0].tobytes())
-    first, bank, means = _resume(bookmarks.pop(key, None), seen, prior, variables)
-    found = Beliefs(prior, days, paces, *means)
-    for oldest in list(bookmarks)[:-_OTHER_RUNS_KEPT]:
-        bookmarks.pop(oldest, None)
-
-    motion = Motion.between(np.r_[days[0], days[:-1]], days, paces, prior)
-    for row in range(first, rows):
-        if row == rows - 1:
-            bookmarks[key] = Bookmark(seen[:-1], deepcopy(bank), found)
-        bank.advance(motion.kept[row], motion.reach[row], motion.drift[row])
-        bank.observe(motion.loading[row], values[row, :, None], steps[row, :, None])
-        found.mean[row], found.cov[row], found.drift[row], found.noise[row] = bank.average()
-    found.mean.transpose(0, 2, 1)[np.cumsum(~np.isnan(values), axis=0) == 0] = np.nan
-    return found
-
-
-def _resume(
-    mark: Bookmark | None, seen: Array, prior: Prior, variables: int
-) -> tuple[int, "_Bank", list[Array]]:
-    """The row to go on from, the bank before it, and room for the bank's means."""
-    parts = (_PARTS, variables)
-    shapes = (parts, (_PARTS, *parts), parts, (variables,))
-    means = [np.empty((len(seen), *shape)) for shape in shapes]
-    if not (mark and np.array_equal(mark.seen, seen[:-1][: len(mark.seen)], equal_nan=True)):
-        return 0, _Bank(variables, prior), means
-    first = len(mark.seen)
-    for new, old in zip(means, mark.beliefs[3:], strict=True):
-        new[:first] = old[:first]
-    return first, mark.bank, means
-
-
-class _Bank:
+class Bank:
     """Arrays end in (variables, sets). Variances are in units of the measurement noise."""
 
     def __init__(self, variables: int, prior: Prior) -> None:
         level, size, trend, spell, cycle, wild = even_points(_SETS, 6)
         harmonics = np.tile(_HARMONICS, 2)[:, None]
         swing = _sometimes(0.75, prior.swing, size)
-        self._drift = np.empty((_PARTS, _SETS))
+        self._drift = np.empty((PARTS, _SETS))
         self._drift[_LEVEL] = walk = _between(prior.level, level)
-        self._drift[_TREND] = walk * _sometimes(0.4, prior.trend, trend)
+        self._drift[TREND] = walk * _sometimes(0.4, prior.trend, trend)
         self._drift[_SPELL] = _sometimes(0.5, prior.spell, spell)
         self._drift[_CYCLE] = harmonics * (swing > 0) * walk * _between(_CYCLE_DRIFT, cycle)
         self._wild = _between(prior.wild, wild)
 
-        self._mean = np.zeros((_PARTS, variables, _SETS))
-        self._cov = np.zeros((_PARTS, *self._mean.shape))
+        self._mean = np.zeros((PARTS, variables, _SETS))
+        self._cov = np.zeros((PARTS, *self._mean.shape))
         self._variances[:] = self._drift[:, None]
         self._variances[_LEVEL], self._variances[_CYCLE] = _VAGUE, (harmonics * swing)[:, None]
         self._squares, self._scale, self._evidence = np.zeros((3, variables, _SETS))
@@ -172,13 +94,13 @@ class _Bank:
     @property
     def _variances(self) -> Array:
         """A view of the diagonal."""
-        return self._cov.reshape(-1, *self._mean.shape[1:])[:: _PARTS + 1]
+        return self._cov.reshape(-1, *self._mean.shape[1:])[:: PARTS + 1]
 
     def advance(self, kept: Array, reach: float, drift: Array) -> None:
-        self._mean[_LEVEL] += reach * self._mean[_TREND]
-        self._cov[_LEVEL] += reach * self._cov[_TREND]
-        self._cov[:, _LEVEL] += reach * self._cov[:, _TREND]
-        for part in (_TREND, _SPELL):
+        self._mean[_LEVEL] += reach * self._mean[TREND]
+        self._cov[_LEVEL] += reach * self._cov[TREND]
+        self._cov[:, _LEVEL] += reach * self._cov[:, TREND]
+        for part in (TREND, _SPELL):
             self._mean[part] *= kept[part]
             self._cov[part] *= kept[part]
             self._cov[:, part] *= kept[part]
@@ -233,7 +155,7 @@ class _Bank:
         beyond = 1 - _FAR**2 / np.maximum(miss**2, _FAR**2)
         doubt = np.minimum(beyond * error**2 / (self._scale + 1e-24), _VAGUE)
         self._variances[_LEVEL] += doubt * _LEVEL_DOUBT
-        self._variances[_TREND] += doubt * _TREND_DOUBT * (error * self._last_jump > 0)
+        self._variances[TREND] += doubt * _TREND_DOUBT * (error * self._last_jump > 0)
         self._last_jump = np.where(measured, error * (beyond != 0), self._last_jump)
 
 

@@ -3,9 +3,9 @@ import pytest
 from scipy import stats
 from sklearn.ensemble import RandomForestRegressor
 
+from nitrate_cli.ponds.filtering import Bookmarks
 from nitrate_cli.ponds.learners import Forest, Learner
 from nitrate_cli.ponds.prediction import Predictor, student_quantiles, walk_forward
-from nitrate_cli.ponds.state_space import Bookmarks
 
 
 def predict(days, values, ahead=1):

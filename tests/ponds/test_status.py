@@ -191,6 +191,12 @@ def test_a_closed_pond_is_quiet_until_its_next_reading(table):
     assert reasons(table(["2026-10-01,2", f"{DAY},2"], "date,DO")) == "reading"
 
 
+@pytest.mark.parametrize("hour", ["07", "16"])
+def test_a_pond_never_measured_at_dawn_is_told_so(table, hour):
+    rows = [row.replace(",", f" {hour}:00,") for row in daily(*[8.1, 8.3] * 4)]
+    assert ("lower at dawn" in table(rows, "date,DO").status()[0].summary) == (hour == "16")
+
+
 def test_a_quiet_table_is_untested(table):
     assert reasons(table(daily(7, 7, 7), "date,DO"), as_of="2027-01-02") == "untested"
 
