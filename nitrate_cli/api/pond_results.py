@@ -102,7 +102,7 @@ class PondImportance(Part):
     importance: "Importance"
 
     def columns(self) -> Columns:
-        names, weights, r2, drops = self.importance
+        names, weights, r2, drops, _ = self.importance
         place = {drop.variable: at + 1 for at, drop in enumerate(drops)}
         cost = {drop.variable: drop.worst_cost for drop in drops}
         return {

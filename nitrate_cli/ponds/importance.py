@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nitrate_cli.logbook.parameters import DEADLY, Parameter
 from nitrate_cli.model.belief import Array
+from nitrate_cli.ponds.ammonia import NEEDED
 from nitrate_cli.ponds.choices import Progress
 from nitrate_cli.ponds.learners import Forest, Learner
 from nitrate_cli.ponds.parallel import run_all
@@ -31,6 +33,7 @@ class Importance(NamedTuple):
     weights: Array  # (target, input): the forest's importance over all lags, times the target's R²
     r2: Array
     drops: list[Drop]
+    vital: list[str]  # which can kill fish, or tell free ammonia, however little they forecast
 
     @property
     def droppable(self) -> list[Drop]:
@@ -70,7 +73,8 @@ def find_importance(pond: Pond, seed: int, progress: Progress) -> Importance:
         Drop(name, float(cost.mean()), float(cost.max()), names[cost.argmax()])
         for name, cost in zip(order, costs, strict=False)
     ]
-    return Importance(names, weights, r2, drops)
+    vital = {*DEADLY, *NEEDED} if pond.measuring(Parameter.AMMONIA) else DEADLY
+    return Importance(names, weights, r2, drops, [n for n in names if pond.parameter(n) in vital])
 
 
 def _out_of_bag(job: tuple[Task, int]) -> _Judged:

@@ -109,6 +109,13 @@ def test_importance_finds_what_is_forecastable_and_what_is_spare(nitrate, linked
     assert "You could drop" in nitrate("pond", "importance", linked[1]).said
 
 
+def test_importance_never_advises_dropping_a_test_that_saves_fish(nitrate, write, linked):
+    path = write(linked[0].round(2).rename(columns={"noise": "nitrite"}).to_csv(), "farm.csv")
+    advice = nitrate("pond", "importance", path).said.partition("Variable")[0]
+    assert "nitrite" not in advice.partition("Forecasts could spare")[0]
+    assert "nitrite, but alerts cannot" in advice
+
+
 def test_the_best_hours_are_the_cycles_extremes(nitrate, samples):
     assert (
         "Measure at 04:00 and 16:00" in nitrate("pond", "hours", samples / "pond-two-days.csv").out

@@ -50,9 +50,16 @@ def importance_view(found: Importance) -> list[Block]:
 
 
 def _advice(found: Importance) -> str:
-    if not (drops := found.droppable):
-        return f"No test can be dropped for under {100 * AFFORDABLE:g} points of NRMSE."
-    return (
-        f"You could drop {listed(drop.variable for drop in drops)}: no variable's NRMSE would rise "
-        f"by more than {max(100 * drops[-1].worst_cost, 0):.1f} points."
-    )
+    names = [drop.variable for drop in found.droppable]
+    spare, kept = ([n for n in names if (n in found.vital) is vital] for vital in (False, True))
+    if spare:
+        cost = max(100 * found.droppable[-1].worst_cost, 0)
+        advice = (
+            f"You could drop {listed(spare)}: no variable's NRMSE would rise by more than about "
+            f"{cost:.1f} points."
+        )
+    elif kept:
+        advice = "No test can safely be dropped."
+    else:
+        advice = f"No test can be dropped for under {100 * AFFORDABLE:g} points of NRMSE."
+    return advice + f" Forecasts could spare {listed(kept)}, but alerts cannot." * bool(kept)
