@@ -135,6 +135,7 @@ class Collection:
         *,
         risk: float | str = RISK,
         interval: float | str = INTERVAL,
+        once: bool = False,
     ) -> Statuses:
         """A file that cannot be read is an alert, and hides nothing of the others."""
         found: list[Status] = []
@@ -142,7 +143,9 @@ class Collection:
         for each in files:
             try:
                 if isinstance(source := self.source(each), Logbook):
-                    statuses = source.status(tank=tank or None, risk=risk, interval=interval)
+                    statuses = source.status(
+                        tank=tank or None, risk=risk, interval=interval, once=once
+                    )
                 else:
                     statuses = source.status(tank=tank or None, interval=interval)
             except OptionError:

@@ -9,6 +9,7 @@ from typing import Unpack
 import numpy as np
 
 from nitrate_cli.api import options
+from nitrate_cli.api.cores import on_every_core
 from nitrate_cli.api.editing import Editable
 from nitrate_cli.api.models import chosen_model
 from nitrate_cli.api.options import ALERT_DAYS, ALERT_RISK, INTERVAL, RISK, Day
@@ -40,7 +41,7 @@ from nitrate_cli.tanks.limits import with_assumed_source
 from nitrate_cli.tanks.routines import USUAL_ROUTINES, Routine, Routines
 from nitrate_cli.tanks.safety import UNTESTED_AFTER
 from nitrate_cli.tanks.standing import find_standing, run_through
-from nitrate_cli.tanks.status import Kind
+from nitrate_cli.tanks.status import Kind, Status
 from nitrate_cli.words import listed
 
 FORECAST_DAYS, LASTS_DAYS, MOST_PLAN_DAYS = 14, 7, 365
@@ -85,11 +86,20 @@ class Logbook(Editable[Contents]):
         tank: str | None = None,
         risk: float | str = RISK,
         interval: float | str = INTERVAL,
+        once: bool = False,
     ) -> Statuses:
-        """Each tank, the most urgent first. A bad row is an alert, and hides nothing else."""
+        """Each tank, the most urgent first. A bad row is an alert, and hides nothing else.
+
+        A caller who asks only `once` needs no answer kept, so many tanks may share the cores.
+        """
         asked = self._question(as_of, interval, risk)
         contents = self.contents(self.day(as_of))
-        found = [self._answer(each, asked).status for each in self._tanks(contents, tank)]
+        tanks = self._tanks(contents, tank)
+
+        def status_of(tank: Tank) -> Status:
+            return self._answer(tank, asked).status
+
+        found = on_every_core(status_of, tanks) if once else list(map(status_of, tanks))
         owned = {problem for each in contents.tanks for problem in each.problems}
         if not (tank or self.tank) and (stray := [p for p in contents.problems if p not in owned]):
             found.append(unread_file(InputError(self.name, stray), Kind.LOGBOOK, asked.now.date()))

@@ -33,7 +33,8 @@ def status(
 
     out.check([*files, models.params])
     given = table.keywords() | reading.keywords() | models.keywords()
-    found = Collection(files, kind, as_of=as_of, **given).status(risk=risk, interval=out.interval)
+    collection = Collection(files, kind, as_of=as_of, **given)
+    found = collection.status(risk=risk, interval=out.interval, once=True)
     if alert:
         found = Statuses(each for each in found if each.alerts)
     result = Result(None, found.columns, partial(statuses_view, found))

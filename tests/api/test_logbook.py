@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from datetime import date, datetime
@@ -71,3 +72,11 @@ def test_bad_input_raises_with_its_field(write, call, field):
 def test_importing_the_package_loads_no_numpy():
     code = "import sys, nitrate_cli; nitrate_cli.InputError; sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_many_tanks_on_every_core_get_the_same_answers(cases):
+    path = cases / "alerts/shop.csv"
+    command = [sys.executable, "-m", "nitrate_cli", "status", path, "--as-of", DAY, "--format=json"]
+    rows = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    alone = Logbook(path).status(DAY)
+    assert [(row["tank"], row["message"]) for row in rows] == [(s.tank, s.message) for s in alone]
