@@ -38,7 +38,7 @@ def log_odds(bank: Bank, changed: float, weeks: float, level: float) -> Array:
     miss = np.log(bank.routine / weekly)
     odds = (
         # The more changes a keeper writes down, the less likely it is that there are others.
-        np.sign(bank.unlogged) * (-logged / assumed.ROUTINE)
+        np.sign(bank.unlogged) * (-logged / assumed.UNLOGGED)
         # A set's routine should be near the one that is seen. Routines change, so tails are long.
         - np.log1p(miss * miss / (2 * assumed.FAIR**2))
         # Plants can use only so much, which is a small share of a high level.
