@@ -99,6 +99,12 @@ def test_a_short_pond_and_an_old_reading_are_shown_with_their_dates(report, writ
     assert "5.5 Sun 31 May 06:00 too few to forecast" in said
 
 
+def test_a_long_untested_tank_has_its_tests_but_no_estimate(report, write):
+    said = report(write(weekly(10, 20, 20)), as_of="2026-12-01")[1]
+    assert "tests from Mon 18 May 2026 to Mon 1 Jun 2026" in said
+    assert "estimate" not in said
+
+
 def test_only_a_check_that_fires_is_mentioned(report, write):
     def daily(*readings):
         days = (DAY - timedelta(back) for back in reversed(range(len(readings))))

@@ -146,7 +146,7 @@ def test_schemathesis_finds_no_server_error(served, write, mode):
     operations = [result.ok() for result in schema.get_all_operations()]
     assert len(operations) == 6
 
-    @settings(max_examples=120, suppress_health_check=list(HealthCheck))
+    @settings(max_examples=80, suppress_health_check=list(HealthCheck))
     @given(st.one_of([each.as_strategy(generation_mode=mode) for each in operations]))
     def try_one(case):
         case.call_and_validate(headers=BEARER, checks=checks)

@@ -8,6 +8,7 @@ from nitrate_cli.api.overview import Series, TankOverview
 from nitrate_cli.api.tank_results import TankForecast, TankPlan
 from nitrate_cli.api.trials import Tried
 from nitrate_cli.inference.filter import Flag
+from nitrate_cli.logbook.entries import Entry
 from nitrate_cli.logbook.settings import Limit
 from nitrate_cli.model.actions import Change, Test
 from nitrate_cli.output.curves import future_curve, outlook_curve
@@ -30,7 +31,7 @@ def tank_page(found: TankOverview) -> Page:
     remarks = [Paragraph(text, "aside") for text in (found.plan or status).remarks]
     if not (ahead and found.plan):
         summary = [Paragraph(status.summary)] if status.summary else []
-        return Page(status, [], summary + remarks, list(_others(found)))
+        return Page(status, [], summary + remarks, [*_old_tests(found), *_others(found)])
     sections = list(_others(found))
     if len(found.answer.tank.tests) > 1:
         sections.insert(0, Section(_NITRATE, _nitrate_blocks(ahead)))
@@ -92,12 +93,11 @@ def _headline(found: TankForecast) -> list[Figure]:
 def _nitrate_chart(found: TankForecast) -> Chart:
     standing, track = found.standing, found.past
     tests = [
-        Reading(entry.when, test.face_value, test.low, test.high, flag is Flag.SUSPECT)
+        _reading(entry, test, flag is Flag.SUSPECT)
         for entry, flag in zip(track.entries, track.flags, strict=True)
         if isinstance(test := entry.action, Test) and not test.of_tap
     ]
-    last = standing.test
-    tests = tests or [Reading(standing.tested.when, last.face_value, last.low, last.high)]
+    tests = tests or [_reading(standing.tested, standing.test)]
     changes = [e.when for e in track.entries if isinstance(e.action, Change) and not e.habitual]
     band = _band(found)
     if band:
@@ -126,6 +126,23 @@ def _band(found: TankForecast) -> Band | None:
     end = datetime.max if _is_foreseeable(found) else standing.start
     count = sum(when <= end for when in curve.times)
     return Band(curve.times[:count], *curve.nitrate[:, :count].tolist()) if count > 1 else None
+
+
+def _old_tests(found: TankOverview) -> Iterator[Section]:
+    """Of a tank that has no estimate, being closed or long untested."""
+    tests = [_reading(entry, test) for entry, test in found.answer.tank.tests[-_MOST_CHARTED:]]
+    if len(tests) > 1 and (standing := found.answer.standing):
+        first, last = (day_name(each.when, year=True) for each in (tests[0], tests[-1]))
+        span = f"tests from {first} to {last}."
+        limits = _edges(standing.limit)
+        chart = Chart(
+            _NITRATE, f"A chart of {span}", tests, tests[-1].when, limits=limits, from_zero=True
+        )
+        yield Section(_NITRATE, [chart, Paragraph(f"These are the {span}", "aside")])
+
+
+def _reading(entry: Entry, test: Test, doubted: bool = False) -> Reading:
+    return Reading(entry.when, test.face_value, test.low, test.high, doubted)
 
 
 def _others(found: TankOverview) -> Iterator[Section]:
