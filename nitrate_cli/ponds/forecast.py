@@ -110,9 +110,9 @@ class Forecaster:
         """None where every variable has too few rows."""
         if self._modelled.frame.empty:
             return None
-        end = max(end, self._modelled.times[-1] + 2 * self._modelled.usual_gap)
-        if self._latest is None or self._latest[0] < end + DAY:
-            end += _SPARE if self._model is PondModel.STATE_SPACE else DAY
+        end = max(end + DAY / 4, self._modelled.times[-1] + 2 * self._modelled.usual_gap)
+        if self._latest is None or self._latest[0] < end:
+            end += _SPARE * (self._model is PondModel.STATE_SPACE)
             self._latest = end, self._fit(end, bookmarks)
         return self._latest[1]
 

@@ -91,7 +91,7 @@ def _summary(pond: Pond, outlook: Outlook | None, asked: Question) -> str:
 def _remarks(pond: Pond, limits: Limits) -> Iterator[str]:
     for variable, lapses in limits.waived.items():
         if lapses and variable != FREE_AMMONIA:
-            yield f"{to_start_with(variable)} has no limit until {day_name(lapses)}, or a stock change."
+            yield f"{to_start_with(variable)} has no limit until {day_name(lapses)} or restocking."
     for bound in limits.bounds:
         if bound.assumed and (quantity := pond.meanings[bound.variable]) and quantity.maybe_free:
             yield f"{quoted(bound.variable)} is given the limit for total ammonia."
