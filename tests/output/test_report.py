@@ -81,7 +81,7 @@ def test_a_pond_shows_its_coming_low_and_heeds_the_risk(report, samples):
         report(samples / "pond.csv", "--max", "Water=29", *risk, as_of="2026-12-28")[1]
         for risk in ([], ["--risk", "0.02"])
     )
-    assert re.search(r"Coming low: Oxygen \(mg/L\) [\d.]+ forecast for Mon 28 Dec 07:00", said)
+    assert re.search(r"Oxygen \(mg/L\) [\d.]+ forecast for Mon 28 Dec 07:00 The coming low", said)
     assert ["Water (°C) is at risk" in each for each in (said, wary)] == [False, True]
 
 
@@ -89,6 +89,11 @@ def test_a_day_whose_dawn_has_passed_is_given_no_low(report, write):
     rows = (f"2026-05-{day} {at}\n" for day in range(20, 31) for at in ("06:00,5", "16:00,9"))
     said = report(write(f"date,oxygen\n{''.join(rows)}2026-05-31 06:00,5\n"), as_of="2026-05-31")[1]
     assert re.search(r"Date Low 90% range At Mon 1 Jun 5", said)
+
+
+def test_a_pond_that_is_never_measured_at_dawn_is_told_so(report, write):
+    rows = (f"2026-05-{day} {at}\n" for day in range(20, 32) for at in ("11:00,7", "16:00,9"))
+    assert "lower at dawn" in report(write(f"date,oxygen\n{''.join(rows)}"))[1]
 
 
 def test_a_short_pond_and_an_old_reading_are_shown_with_their_dates(report, write):

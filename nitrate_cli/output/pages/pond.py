@@ -13,7 +13,7 @@ from nitrate_cli.output.result import Block, Grid
 from nitrate_cli.output.views.pond_forecast import limits_view, pond_days
 from nitrate_cli.output.views.status import standing_view
 from nitrate_cli.ponds.pond import moment_name
-from nitrate_cli.rounding import dated, estimate_and_range, significant
+from nitrate_cli.rounding import dated, significant
 
 _MOST_CHARTED = 400
 _DAWN = timedelta(hours=6)
@@ -27,8 +27,6 @@ def pond_page(part: PondAhead) -> Page:
         part = replace(part, ahead=None)
     headline = list(_coming_lows(part, [each for each in glances if each.variable in oxygens]))
     outlook = standing_view(status, [*status.remarks, *part.notices])
-    if headline:  # which gives the summary as a figure
-        outlook = [each for each in outlook if each.text != status.summary]
     days = pond_days(part)
     grids = [block for block in days if isinstance(block, Grid)]
     by_variable = dict(zip(part.ahead.pond.variables if part.ahead else (), grids, strict=True))
@@ -54,11 +52,9 @@ def _coming_lows(part: PondAhead, oxygens: list[Glance]) -> Iterator[Figure]:
     """A table that has gone quiet has none: its forecast is of days that are past."""
     for variable, _, _, lowest, _ in oxygens:
         if lowest and part.ahead and not part.is_late:
-            value, span = estimate_and_range(*lowest[1:])
             when = moment_name(lowest.when, part.ahead.pond.timed)
-            details = [f"forecast for {when}", f"{part.interval:.0%} range {span}"]
             flag = _flag(part, variable, lowest.value)
-            yield Figure(f"Coming low: {variable}", value, "", details, flag)
+            yield Figure(variable, lowest.written[0], "", [f"forecast for {when}"], flag)
 
 
 def _latest(part: PondAhead, glance: Glance) -> Figure:
