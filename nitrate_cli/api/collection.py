@@ -156,7 +156,10 @@ class Collection:
                 kind = Kind(self.kind or Kind.LOGBOOK)
                 statuses = Statuses([unread_file(error, kind, self.today)])
             found += statuses
-            notices += [f"{each}: {text}" if len(files) > 1 else text for text in statuses.notices]
+            notices += [
+                text if len(files) == 1 or text.startswith(f"{each}:") else f"{each}: {text}"
+                for text in statuses.notices
+            ]
         return Statuses(found, notices)
 
     def entries(

@@ -40,7 +40,7 @@ from nitrate_cli.tanks.level import find_level
 from nitrate_cli.tanks.limits import with_assumed_source
 from nitrate_cli.tanks.routines import USUAL_ROUTINES, Routine, Routines
 from nitrate_cli.tanks.safety import UNTESTED_AFTER
-from nitrate_cli.tanks.standing import find_standing, run_through
+from nitrate_cli.tanks.standing import find_standing, run_through, so_far
 from nitrate_cli.tanks.status import Kind, Status
 from nitrate_cli.words import listed
 
@@ -285,7 +285,8 @@ class Logbook(Editable[Contents]):
             then, earlier = self._answers.get(tank.name, (None, None))
             if earlier is None or then != asked or earlier.tank != tank:
                 resumed = earlier.standing.filtered if earlier and earlier.standing else None
-                filtered = run_through(tank, self.model, resumed) if tank.tests else None
+                past = so_far(tank, asked.now.date())
+                filtered = run_through(past, self.model, resumed) if past.tests else None
                 earlier = answer(self.name, tank, filtered, asked)
                 self._answers[tank.name] = asked, earlier
             return earlier
@@ -317,5 +318,5 @@ class Logbook(Editable[Contents]):
             rows = [routines.every(days) for days in intervals]
             said = list(dict.fromkeys([*said, *remarks.obstacles(routines, asked.lasts)]))
             if away:
-                trip = plan_away(found.standing, found.pace, away, asked.risk, asked.interval)
+                trip = plan_away(found, away, asked.risk, asked.interval)
         return TankPlan(tank.name, found, rows, trip, said, asked.risk, asked.interval)

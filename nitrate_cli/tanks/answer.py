@@ -12,14 +12,17 @@ from nitrate_cli.tanks import alerts, remarks, steps
 from nitrate_cli.tanks.amounts import part_of
 from nitrate_cli.tanks.breaches import Breach, nitrate_breach, other_breaches
 from nitrate_cli.tanks.changes import Changes, PlannedChange, Planner, against_poison
-from nitrate_cli.tanks.doses import PlannedDose, next_dose
+from nitrate_cli.tanks.doses import PlannedDose, next_dose, raised_dose
 from nitrate_cli.tanks.level import Level, find_level
 from nitrate_cli.tanks.limits import limits_of
 from nitrate_cli.tanks.next_test import PlannedTest, Why, next_test
 from nitrate_cli.tanks.pace import Pace, find_pace
+from nitrate_cli.tanks.retests import first_aid, retests
 from nitrate_cli.tanks.routines import Routines
 from nitrate_cli.tanks.standing import Filtered, Standing, find_standing
 from nitrate_cli.tanks.status import Kind, Status, Step
+
+_RISK_ON_A_GUESS = 0.3  # while the rate is only the prior, the next test is soon and tells more
 
 
 class Question(NamedTuple):
@@ -43,18 +46,19 @@ class _Advice(NamedTuple):
     test: PlannedTest
     changes: Changes = Changes([])
     dose: PlannedDose | None = None
+    raised: float = 0  # what the usual dose should be
 
 
 def answer(source: str, tank: Tank, filtered: Filtered | None, asked: Question) -> Answer:
     standing = find_standing(tank, filtered, asked.now) if filtered else None
-    today = standing.day if standing else asked.now.date()
+    today = asked.now.date()
     limits = limits_of(tank, today)
     pace = find_pace(tank, limits, today)
     status = Status(
         tank.name or PurePath(source).stem,
         source,
         Kind.LOGBOOK,
-        asked.now.date(),
+        today,
         last_test=standing.tested.when.date() if standing else None,
     )
     if tank.closed:
@@ -63,7 +67,7 @@ def answer(source: str, tank: Tank, filtered: Filtered | None, asked: Question) 
         closed = replace(status, alerts=unread, summary=summary, closed=tank.closed)
         return Answer(tank, closed, pace, standing)
 
-    others = other_breaches(tank, limits)
+    others = other_breaches(tank, limits, today)
     breach = nitrate_breach(standing) if standing else None
     found = [
         *(alerts.reading_alert(each, tank, today) for each in others),
@@ -82,11 +86,13 @@ def answer(source: str, tank: Tank, filtered: Filtered | None, asked: Question) 
     # A poison outranks anything about nitrate, so its change is the day's.
     urgent = against_poison(others, pace)
     change = urgent or next(iter(advice.changes.planned), None)
-    to_do = list(steps.first_aid(others, urgent, pace))
-    retests = [steps.retest_step(others, today)] if others else []
-    to_do += [*retests, *_nitrate_steps(known, pace, advice, urgent, asked)]
-    said = [*remarks.cycling(tank, today), *remarks.inflated(others if known else ())]
-    if known and not any(each.is_poison for each in others):
+    if poisoned := any(each.is_poison for each in others):
+        advice = advice._replace(dose=None, raised=0)
+    again = retests(others, tank, limits, today)
+    to_do = [*first_aid(others, urgent, pace), *again]
+    to_do += _nitrate_steps(known, pace, advice, urgent, asked)
+    said = [*remarks.cycling(tank, others, today), *(remarks.inflated(tank) if known else ())]
+    if known and not poisoned:
         said += _nitrate_remarks(known, pace, advice, asked)
 
     share, dose = change.share if change else None, advice.dose
@@ -100,7 +106,7 @@ def answer(source: str, tank: Tank, filtered: Filtered | None, asked: Question) 
         nitrate=level.nitrate if level else None,
         nitrate_low=level.low if level else None,
         nitrate_high=level.high if level else None,
-        next_test=min([advice.test.day, *(step.day for step in retests)]),
+        next_test=min([advice.test.day, *(step.day for step in again)]),
         change_on=change.day if change else None,
         change_percent=round(100 * share, 6) if share else None,
         change_litres=part_of(share, tank.settings.volume),
@@ -112,10 +118,12 @@ def answer(source: str, tank: Tank, filtered: Filtered | None, asked: Question) 
 
 
 def _advise(standing: Standing, pace: Pace, breach: Breach | None, asked: Question) -> _Advice:
-    lasts = _lasts(pace, asked)
-    changes = Planner(standing, pace, asked.risk, lasts).changes(breach)
-    dose = next_dose(standing, changes, breach, asked.risk, asked.lasts)
-    return _Advice(next_test(standing, pace, changes, dose, breach), changes, dose)
+    risk = asked.risk if standing.knows_rate else max(asked.risk, _RISK_ON_A_GUESS)
+    raised = raised_dose(standing, risk, asked.lasts)
+    dosed = standing.dosed_with(raised) if raised > standing.usual_dose else standing
+    changes = Planner(dosed, pace, risk, _lasts(pace, asked)).changes(breach)
+    dose = next_dose(standing, raised, changes, breach, risk, asked.lasts)
+    return _Advice(next_test(standing, pace, changes, dose, breach), changes, dose, raised)
 
 
 def _lasts(pace: Pace, asked: Question) -> int:
@@ -135,6 +143,8 @@ def _nitrate_steps(
         yield steps.change_step(advice.changes, standing, pace, _lasts(pace, asked))
     if standing and advice.dose:
         yield steps.dose_step(advice.dose, standing)
+    if standing:
+        yield from steps.habit_step(standing, advice.raised, advice.changes)
 
 
 def _nitrate_remarks(
@@ -143,10 +153,9 @@ def _nitrate_remarks(
     planned = advice.changes.planned
     if not planned:
         yield remarks.no_change(standing, advice.changes)
-    if not planned[0].holds if planned else advice.changes.descending:
+    if advice.changes.endless or (planned and not planned[0].holds):
         routines = Routines(standing, pace, asked.risk, asked.interval)
         yield from remarks.obstacles(routines, _lasts(pace, asked))
-    yield from remarks.regular_dose(standing, advice.changes, advice.dose)
     yield from remarks.habits(standing)
     if planned or advice.changes.futile:
         yield from remarks.new_water(standing)

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from nitrate_cli.model.actions import Change
 from nitrate_cli.model.belief import NITRATE
+from nitrate_cli.tanks.answer import Answer
 from nitrate_cli.tanks.changes import Planner
-from nitrate_cli.tanks.pace import Pace
-from nitrate_cli.tanks.standing import Standing
 
 
 class Away(NamedTuple):
@@ -20,9 +19,10 @@ class Away(NamedTuple):
     low_from: date | None
 
 
-def plan_away(standing: Standing, pace: Pace, days: int, risk: float, interval: float) -> Away:
+def plan_away(found: Answer, days: int, risk: float, interval: float) -> Away:
     """The keeper leaves on the starting day. Declared habits go on; doses by hand do not."""
-    standing, today = replace(standing, by_hand=None), standing.day
+    assert found.standing
+    standing, pace, today = replace(found.standing, by_hand=None), found.pace, found.standing.day
     planner, share = Planner(standing, pace, risk, days), 0.0
     unchanged = standing.extremes(today, standing.mixture, days)
     if (
@@ -31,6 +31,8 @@ def plan_away(standing: Standing, pace: Pace, days: int, risk: float, interval: 
         and pace.has_room(today)
     ):
         share = planner.sized(today, standing.mixture).share
+    if found.status.is_deadly:  # first aid comes before any trip
+        share = (found.status.change_percent or 0) / 100 * (found.status.change_on == today)
     path = list(standing.ahead(days, {today: Change(share)}))
     peak_on, peak = max(path, key=lambda pair: standing.level(pair[1]))
     return Away(

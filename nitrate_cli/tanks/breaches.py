@@ -11,7 +11,7 @@ from nitrate_cli.logbook.settings import Limit
 from nitrate_cli.model.actions import Change, Dose, TopUp
 from nitrate_cli.tanks.limits import bound_of, readings_of, side_of
 from nitrate_cli.tanks.safety import AMMONIA_IN_CLEAN_WATER, POISONS, free_ammonia
-from nitrate_cli.tanks.standing import Standing, entries_since
+from nitrate_cli.tanks.standing import DAY, Standing, entries_since
 
 
 class Breach(NamedTuple):
@@ -56,15 +56,16 @@ def nitrate_breach(standing: Standing) -> Breach | None:
     return Breach(Parameter.NITRATE, when, test.face_value, bound, limit, side > 0, carried)
 
 
-def other_breaches(tank: Tank, limits: Mapping[Parameter, Limit]) -> list[Breach]:
+def other_breaches(tank: Tank, limits: Mapping[Parameter, Limit], today: date) -> list[Breach]:
     """Only a retest clears these."""
     found = []
     for parameter, limit in limits.items():
-        reading = _latest(tank, parameter)
+        reading = _latest(tank, parameter, limit)
         if reading is None or reading.value is None:
             continue
         if side := side_of(reading.value, limit, reading.bound):
-            kept = share_kept(tank, reading.when.date(), date.max) if parameter in POISONS else 1
+            # A change on the reading's own day may have come before it.
+            kept = share_kept(tank, reading.when.date() + DAY, today) if parameter in POISONS else 1
             value = reading.value
             found.append(
                 Breach(parameter, reading.when, value, reading.bound, limit, side > 0, value * kept)
@@ -81,24 +82,32 @@ def share_kept(tank: Tank, first: date, last: date) -> float:
     )
 
 
-def _latest(tank: Tank, parameter: Parameter) -> Measurement | None:
+def _latest(tank: Tank, parameter: Parameter, limit: Limit) -> Measurement | None:
     readings = readings_of(tank, parameter)[-1:]
     if parameter is Parameter.FREE_AMMONIA:
-        readings += _worked_out(tank)
+        readings += _worked_out(tank, limit)
     return max(readings, key=lambda reading: reading.when, default=None)
 
 
-def _worked_out(tank: Tank) -> list[Measurement]:
-    """Free ammonia, if the latest total was taken on one day with a pH and a temperature."""
-    for total in readings_of(tank, Parameter.AMMONIA)[-1:]:
-        that_day = {
-            each.parameter: each.value
-            for each in sorted(tank.measurements, key=lambda each: -abs(each.when - total.when))
-            if each.when.date() == total.when.date() and each.value is not None
-        }
-        ph, celsius = that_day.get(Parameter.PH), that_day.get(Parameter.TEMPERATURE)
-        if total.value is not None and ph is not None and celsius is not None:
-            proven = total.value > AMMONIA_IN_CLEAN_WATER
-            free = free_ammonia(total.value, ph, celsius) if proven else 0
-            return [total._replace(parameter=Parameter.FREE_AMMONIA, value=free)]
+def _worked_out(tank: Tank, limit: Limit) -> list[Measurement]:
+    """Free ammonia, from the latest total and the pH and temperature of its day.
+
+    Those of an earlier day serve only if they raised an alert, which a lone total must not clear.
+    """
+    totals = readings_of(tank, Parameter.AMMONIA)
+    phs, warmths = (
+        {each.when.date(): each.value or 0 for each in readings_of(tank, parameter)}
+        for parameter in (Parameter.PH, Parameter.TEMPERATURE)
+    )
+
+    def free(total: Measurement, day: date) -> float:
+        proven = (value := total.value or 0) > AMMONIA_IN_CLEAN_WATER and total.bound >= 0
+        return free_ammonia(value, phs[day], warmths[day]) if proven else 0
+
+    for total in reversed(totals):
+        if (day := total.when.date()) in phs and day in warmths:
+            if total is not totals[-1] and free(total, day) <= limit.high:
+                break
+            value = free(totals[-1], day)
+            return [totals[-1]._replace(parameter=Parameter.FREE_AMMONIA, value=value)]
     return []

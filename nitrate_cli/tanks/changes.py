@@ -12,7 +12,7 @@ from nitrate_cli.tanks.forecast import LOOK_AHEAD_DAYS
 from nitrate_cli.tanks.limits import is_tap_tested
 from nitrate_cli.tanks.pace import Pace
 from nitrate_cli.tanks.safety import MOST_USUALLY
-from nitrate_cli.tanks.standing import Standing
+from nitrate_cli.tanks.standing import Schedule, Standing
 
 _CLEAR_NEED = 0.2  # the chance of being over the limit that calls for two changes in a week
 _LEAST_PERCENT = 10  # a smaller change is not worth fetching the buckets
@@ -33,6 +33,12 @@ class Changes(NamedTuple):
     descending: bool = False
     inside_on: date | None = None  # when a descent gets there
     futile: bool = False  # one would be due, but new water holds as much nitrate as the tank
+    blocked: bool = False  # one would help, but no day has room for it
+    endless: bool = False  # new water is itself over the limit
+
+    @property
+    def schedule(self) -> Schedule:
+        return {change.day: Change(change.share) for change in self.planned}
 
 
 def against_poison(breaches: Sequence[Breach], pace: Pace) -> PlannedChange | None:
@@ -93,13 +99,11 @@ class Planner(NamedTuple):
         """Changes as fast as is safe, until both the estimate and the reading stay inside."""
         standing, high = self.standing, self.standing.limit.high
         # Daily changes would never end where new water is itself over the limit.
-        patient = self.pace.is_weekly or (
-            standing.refill() >= high and is_tap_tested(standing.tank)
-        )
+        endless = standing.refill() >= high and is_tap_tested(standing.tank)
         day, mixture, last = standing.day, standing.mixture, self.pace.last_change
         planned: list[PlannedChange] = []
         while len(planned) < _LONGEST_DESCENT:
-            rest = 7 if patient else 1 if planned else 0
+            rest = 7 if endless or self.pace.is_weekly else 1 if planned else 0
             days = standing.walk(day, mixture, LOOK_AHEAD_DAYS)
             if not (due := next((each for each in days if self._suits(*each, last, rest)), None)):
                 break
@@ -109,7 +113,8 @@ class Planner(NamedTuple):
             carried += change.share * (standing.refill() - carried) if carried else 0
             if max(carried, standing.level(standing.after(mixture, max(rest, 1)))) <= high:
                 return Changes(planned, descending=True, inside_on=day)
-        return Changes(planned, descending=True)
+        blocked = not planned and self.helps(standing.level(standing.mixture))
+        return Changes(planned, descending=True, blocked=blocked, endless=endless)
 
     def _next(self) -> Changes:
         """On the last day that is still safe and suits, or else on the first that suits."""
@@ -122,7 +127,11 @@ class Planner(NamedTuple):
                 due = day, mixture
             if overdue and due:
                 return Changes([self.sized(*due)])
-        return Changes([])
+        return Changes([], blocked=overdue and not self._has_any_room())
+
+    def _has_any_room(self) -> bool:
+        pace, days = self.pace, (self.standing.day + timedelta(n) for n in range(1, 8))
+        return any(pace.change_day in (None, day.weekday()) and pace.has_room(day) for day in days)
 
     def _rest(self, chance: float) -> int:
         """The days to leave between changes. Close ones gain little, so it takes a clear need."""

@@ -5,13 +5,16 @@ from math import ceil, floor, log10
 from typing import NamedTuple
 
 from nitrate_cli.inference.mixture import Mixture
-from nitrate_cli.model.actions import Change, Dose
+from nitrate_cli.model.actions import Dose
 from nitrate_cli.model.belief import NITRATE
 from nitrate_cli.tanks.breaches import Breach
 from nitrate_cli.tanks.changes import Changes
 from nitrate_cli.tanks.forecast import LOOK_AHEAD_DAYS
 from nitrate_cli.tanks.standing import DAY, Standing
 
+_LOW_RISK = 0.25  # a low level starves plants and kills nothing, so more doubt is accepted
+_RAISES, _CUTS = (1.25, 1.5, 2, 3), (0.75, 0.5, 0.25)  # of the usual dose
+_REST_DAYS = 3  # after a dose, unless a reading is still low
 _ROUNDS = 20
 
 
@@ -21,42 +24,71 @@ class PlannedDose(NamedTuple):
     usual: float = 0  # the dose by hand that it replaces
 
 
+def raised_dose(standing: Standing, risk: float, lasts: int) -> float:
+    """The usual dose, or the least larger one that keeps nitrate above its lower limit."""
+    usual, first = standing.usual_dose, _next_dosing_day(standing)
+    if not (usual and first and standing.limit.low):
+        return usual
+    for ppm in (usual * times for times in (1, *_RAISES)):
+        dosed = standing.dosed_with(ppm)
+        days = [m for day, m in dosed.ahead((first - dosed.day).days + lasts - 1) if day > first]
+        below = max(map(dosed.chance_below, days), default=0)
+        if below <= max(risk, _LOW_RISK, *map(dosed.chance_above, days)):
+            break
+    return ppm
+
+
 def next_dose(
-    standing: Standing, changes: Changes, breach: Breach | None, risk: float, lasts: int
+    standing: Standing,
+    raised: float,
+    changes: Changes,
+    breach: Breach | None,
+    risk: float,
+    lasts: int,
 ) -> PlannedDose | None:
-    low, by_hand, usual = standing.limit.low, standing.by_hand, standing.usual_dose
-    regular = None
-    if by_hand:
-        day = by_hand.since
-        while not by_hand.falls_on(day):
-            day += DAY
-        regular = PlannedDose(day, 0 if changes.descending else usual, usual)
-    if not low or changes.descending:
-        return regular
+    if standing.by_hand and (day := _next_dosing_day(standing)):
+        ppm = 0 if changes.descending else _that_fits(standing, day, raised, changes)
+        return PlannedDose(day, ppm, standing.usual_dose)
+    if not (low := standing.limit.low) or changes.descending:
+        return None
 
     # A low reading calls for a dose whatever the estimate, unless the model doubts it.
     short = low - breach.carried if breach and not standing.is_doubted else 0
-    due = _due(standing, changes, risk, at_once=short > 0)
-    if due is None or (regular and (due[0] - regular.day).days > lasts):
-        return regular
-    day, mixture = due
-    if regular and regular.day <= day:  # the usual dose is raised, rather than another made
-        day, mixture = list(standing.ahead((regular.day - standing.day).days))[-1]
-    replaces = usual if regular and regular.day == day else 0
-    if ppm := _size(standing, day, mixture, risk, lasts, short):
-        return PlannedDose(day, replaces + ppm, replaces)
-    return regular
+    if standing.usual_dose and short <= 0:  # a declared habit is raised instead
+        return None
+    due = _due(standing, changes, max(risk, _LOW_RISK), at_once=short > 0)
+    ppm = _size(standing, *due, risk, 0 if standing.usual_dose else lasts, short) if due else 0
+    return PlannedDose(due[0], ppm) if due and ppm else None
+
+
+def _next_dosing_day(standing: Standing) -> date | None:
+    days = (standing.day + ahead * DAY for ahead in range(LOOK_AHEAD_DAYS))
+    return next(filter(standing.dosing.falls_on, days), None) if standing.dosing else None
+
+
+def _that_fits(standing: Standing, day: date, wanted: float, changes: Changes) -> float:
+    """A dose is cut, or left out, rather than put the tank over its limit by the next day."""
+    first = {on: change for on, change in changes.schedule.items() if on <= day}
+    for ppm in (wanted, *(standing.usual_dose * share for share in _CUTS)):
+        *_, (_, after) = standing.dosed_with(ppm).ahead((day - standing.day).days + 1, first)
+        if standing.chance_above(after) < 0.5:
+            return ppm
+    return 0
 
 
 def _due(
     standing: Standing, changes: Changes, risk: float, at_once: bool
 ) -> tuple[date, Mixture] | None:
     """The last day on which nitrate is still safely above the lower limit."""
-    schedule = {change.day: Change(change.share) for change in changes.planned}
-    previous = None
-    for day, mixture in standing.ahead(LOOK_AHEAD_DAYS, schedule):
-        if at_once or standing.chance_below(mixture) > max(risk, standing.chance_above(mixture)):
-            return previous if previous and day not in schedule else (day, mixture)
+    dosed = (e for e in reversed(standing.tank.entries) if isinstance(e.action, Dose))
+    last = next((entry.when.date() for entry in dosed if not entry.habitual), date.min)
+    previous, overdue = None, at_once
+    for day, mixture in standing.ahead(LOOK_AHEAD_DAYS, changes.schedule):
+        overdue |= standing.chance_below(mixture) > max(risk, standing.chance_above(mixture))
+        if (day - last).days < (1 if at_once else _REST_DAYS):
+            continue
+        if overdue:
+            return previous if previous and day not in changes.schedule else (day, mixture)
         previous = day, mixture
     return None
 
@@ -67,16 +99,14 @@ def _size(
     """Enough to last, but never so much as to put the upper limit at risk."""
     high, low = standing.limit.high, standing.limit.low or 0
     step = min(10.0 ** floor(log10(low)), 1) / 2
-    marginal = mixture.marginal(NITRATE)
-    most = max(
-        high - float(marginal.quantile(1 - risk)), (low + high) / 2 - standing.level(mixture)
-    )
+    headroom = high - float(mixture.marginal(NITRATE).quantile(1 - risk))
+    most = max(headroom, (low + high) / 2 - standing.level(mixture))
     ppm = max(least, 0)
     for _ in range(_ROUNDS):  # plants that had run out take up some of each dose
         dosed = standing.after(mixture, action=Dose(ppm))
         ends = standing.extremes(day, dosed, lasts)
-        missing = low - min(float(end.marginal(NITRATE).quantile(risk)) for end in ends)
-        if missing < step / 100 or ppm >= most:
+        lowest = min(float(end.marginal(NITRATE).quantile(max(risk, _LOW_RISK))) for end in ends)
+        if low - lowest < step / 100 or ppm >= most:
             break
-        ppm += missing
+        ppm += low - lowest
     return round(step * max(min(ceil(ppm / step - 1e-9), floor(most / step)), 0), 9)

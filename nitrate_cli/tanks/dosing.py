@@ -1,10 +1,9 @@
 """Doses that are logged by hand, yet regular enough to be expected."""
 
-from collections import Counter
 from datetime import date, timedelta
 from itertools import pairwise
 
-from nitrate_cli.logbook.entries import Tank, usual_share
+from nitrate_cli.logbook.entries import Tank
 from nitrate_cli.logbook.events import Event
 from nitrate_cli.logbook.habits import Habit, Rhythm
 from nitrate_cli.model.actions import Dose
@@ -32,13 +31,12 @@ def usual_dosing(tank: Tank, today: date) -> Habit | None:
         return None
 
     # The median of the latest few follows a new dose, but not a one-off.
-    ppm = usual_share(sorted(dosed[day] for day in days[-_FEWEST_DAYS:]), Event.DOSE)
-    mean_gap = sum(gaps) / len(gaps)
-    weekdays = frozenset(day for day, n in Counter(d.weekday() for d in days).items() if n > 1)
-    if abs(len(weekdays) * mean_gap / 7 - 1) < 0.2:
-        rhythm, since = Rhythm(weekdays=weekdays), days[-1] + timedelta(1)
+    ppm = sorted(dosed[day] for day in days[-_FEWEST_DAYS:])[_FEWEST_DAYS // 2]
+    last_week = frozenset(day.weekday() for day in days if (days[-1] - day).days < 7)
+    week_before = [day.weekday() for day in days if 7 <= (days[-1] - day).days < 14]
+    if week_before and last_week.issuperset(week_before) and max(gaps) <= 7:
+        rhythm, since = Rhythm(weekdays=last_week), days[-1] + timedelta(1)
     else:
-        every = round(mean_gap)
-        ppm *= every / mean_gap
+        every = round(sum(gaps) / len(gaps))
         rhythm, since = Rhythm(days=every), days[-1] + timedelta(every)
-    return Habit(Event.DOSE, Dose(ppm), "", rhythm, max(since, today))
+    return Habit(Event.DOSE, Dose(ppm), f"{ppm:g} ppm", rhythm, max(since, today))

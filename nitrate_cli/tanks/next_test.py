@@ -2,7 +2,7 @@
 
 from datetime import date, timedelta
 from enum import StrEnum
-from math import inf
+from math import ceil, inf
 from typing import NamedTuple
 
 from nitrate_cli.model.actions import StockChange, Test
@@ -12,6 +12,7 @@ from nitrate_cli.tanks.breaches import Breach
 from nitrate_cli.tanks.changes import Changes
 from nitrate_cli.tanks.doses import PlannedDose
 from nitrate_cli.tanks.forecast import kit_in_use
+from nitrate_cli.tanks.limits import side_of
 from nitrate_cli.tanks.pace import Pace
 from nitrate_cli.tanks.standing import Standing, entries_since
 
@@ -26,7 +27,7 @@ _DILUTIONS = (2, 4, 10, 20, 50)
 class Why(StrEnum):
     DOUBTED = "the last one was far from what was expected"
     OFF_CHART = "the last one was off the chart"
-    PROGRESS = "to see that it is coming inside the limit"
+    PROGRESS = "to check that it is back inside the limit"
     RATE = "to learn how fast it builds up"
     STOCK = "the stock has changed"
     BEFORE_CHANGE = "just before a change, it tells the most"
@@ -55,17 +56,21 @@ def next_test(
         days.append((last, Why.DOUBTED))
     if breach and breach.bound > 0 and _dilution(standing) > standing.test.reading.dilution:
         days.append((last, Why.OFF_CHART))
-    if breach or changes.descending:
-        days.append((last + (_WEEK if pace.is_weekly or not breach else _ON_THE_WAY), Why.PROGRESS))
+    if changes.endless:
+        days.append((last + _IF_VAGUE, Why.ROUTINE))
+    elif changes.descending or side_of(standing.test.face_value, standing.limit):
+        daily = breach and breach.above and not pace.is_weekly
+        days.append((last + (_ON_THE_WAY if daily else _WEEK), Why.PROGRESS))
     if not standing.knows_rate:
         days.append((last + _WEEK, Why.RATE))
     days += [(e.when.date() + _WEEK, Why.STOCK) for e in since if e.action == StockChange()]
     for change in changes.planned[:1]:
         sd = float(change.before.marginal(NITRATE).moments()[1]) if change.before else 0
-        vague = sd > _TOO_VAGUE * standing.limit.high
-        # Just before a change the level is nearest the limit, where a test tells most.
-        if change.day >= last + (_IF_VAGUE if vague else _BEFORE_ANY_CHANGE):
-            days.append((change.day, Why.BEFORE_CHANGE))
+        first = last + (_IF_VAGUE if sd > _TOO_VAGUE * standing.limit.high else _BEFORE_ANY_CHANGE)
+        # Just before a change the level is nearest the limit, where a test tells most. Changes
+        # after the next are taken to be weekly.
+        weeks = max(ceil((first - change.day) / _WEEK), 0)
+        days.append((change.day + weeks * _WEEK, Why.BEFORE_CHANGE))
     if dose and dose.ppm > dose.usual and dose.day >= last + _WEEK:
         days.append((dose.day, Why.BEFORE_DOSE))
     day, why = min(days, key=lambda pair: pair[0])

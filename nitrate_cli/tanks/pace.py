@@ -48,11 +48,17 @@ class Pace(NamedTuple):
             for entry, change in self.lately
             if not change.guessed and day - entry.when.date() < safety.PRACTICE_COUNTS_FOR
         )
-        return max([self.usual, *practised[-2:-1]])
+        lapsed = self.why == "neglected" and _is_neglected(self.tank, self.today + _DAY)
+        return max([self.usual, *([] if lapsed else practised[-2:-1])])
 
     def room(self, day: date) -> float:
         """What is left of the day's most after its logged changes and habits, in whole percent."""
-        changes = [change for entry, change in self.lately if entry.when.date() == day]
+        # A change that is dated ahead may be today's, from another time zone.
+        changes = [
+            change
+            for entry, change in self.lately
+            if entry.when.date() == day or (entry.when.date() > day and not entry.habitual)
+        ]
         if day > self.today:
             due = (habit.action for habit in self.tank.habits if habit.falls_on(day))
             changes += [action for action in due if isinstance(action, Change)]
@@ -89,8 +95,9 @@ def _usual_most(tank: Tank, limits: Mapping[Parameter, Limit], today: date) -> t
         for parameter, below in safety.ACID_BELOW.items()
         for reading in readings_of(tank, parameter)[-1:]
     )
-    # Old water is still acid when its nitrate first reads inside the limit, so this lingers.
-    if acid and any(not s.ended or today - s.ended < safety.NEGLECTED_FOR for s in spells):
+    # Water that still tests acid a month after the level came down is soft by nature.
+    tested = [m.when.date() for m in tank.measurements if m.parameter in safety.ACID_BELOW]
+    if acid and any(not s.ended or tested[-1] - s.ended < safety.NEGLECTED_FOR for s in spells):
         return min(safety.MOST_IN_ACID, stated or 1), "acid"
     if stated:
         return stated, "stated"

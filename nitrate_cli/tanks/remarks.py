@@ -12,10 +12,10 @@ from nitrate_cli.tanks.alerts import limit_name
 from nitrate_cli.tanks.amounts import dose_text, rhythm_text
 from nitrate_cli.tanks.breaches import Breach
 from nitrate_cli.tanks.changes import Changes
-from nitrate_cli.tanks.doses import PlannedDose
 from nitrate_cli.tanks.forecast import LOOK_AHEAD_DAYS
-from nitrate_cli.tanks.limits import is_source_assumed, is_tap_tested, waived
+from nitrate_cli.tanks.limits import is_source_assumed, is_tap_tested, readings_of, side_of, waived
 from nitrate_cli.tanks.routines import Routines
+from nitrate_cli.tanks.safety import ASSUMED_LIMITS, Water
 from nitrate_cli.tanks.standing import Standing
 from nitrate_cli.words import counted, listed
 
@@ -23,17 +23,27 @@ _TAP_MATTERS = 0.25  # of the limit, which untested new water could well hold
 _OTHER_REASONS = "Tanks need water changes for other reasons too."
 
 
-def cycling(tank: Tank, today: date) -> Iterator[str]:
+def cycling(tank: Tank, breaches: Sequence[Breach], today: date) -> Iterator[str]:
     if lapses := waived(tank, today):
         names = listed(parameter.label for parameter in lapses)
         yield (
             f"No limit is set for {names} while the empty tank cycles: until "
             f"{day_name(min(lapses.values()))}, or the next stock change."
         )
+    stated = tank.settings.limits
+    if lapsed := [
+        each.parameter.label
+        for each in breaches
+        if each.parameter in stated and stated[each.parameter].limit is None
+    ]:
+        yield f'The limit "none" for {listed(lapsed)} lapsed, after a stock change or eight weeks.'
 
 
-def inflated(breaches: Sequence[Breach]) -> Iterator[str]:
-    if any(breach.parameter is Parameter.NITRITE for breach in breaches):
+def inflated(tank: Tank) -> Iterator[str]:
+    clean = ASSUMED_LIMITS[Water.FRESH][Parameter.NITRITE]
+    if any(
+        side_of(r.value or 0, clean, r.bound) > 0 for r in readings_of(tank, Parameter.NITRITE)[-1:]
+    ):
         yield "Nitrite inflates a nitrate test, so trust the nitrate estimate less."
 
 
@@ -45,6 +55,11 @@ def no_change(standing: Standing, changes: Changes) -> str:
             f"lower the tank's. {_OTHER_REASONS} Use RO water for those."
         )
     limit = limit_name(standing.tank, Parameter.NITRATE, standing.limit.high)
+    if changes.blocked:
+        return (
+            f"Nitrate needs more to stay under {limit}, but its habits already change as much as "
+            "is safe on the days that you allow. Change water on another day too, or feed less."
+        )
     span = f"for {LOOK_AHEAD_DAYS} days" if standing.knows_rate else "so far"
     return f"Nitrate calls for no change {span}, to stay under {limit}. {_OTHER_REASONS}"
 
@@ -55,24 +70,12 @@ def habits(standing: Standing) -> Iterator[str]:
         for habit in standing.habits
         if habit.event is not Event.DOSE
     ]
-    if dosing := standing.dosing:
+    if (dosing := standing.dosing) and standing.usual_dose:
         amount = dose_text(standing.usual_dose, standing.tank, brief=True)
         going_on.append(f"dose {amount} {rhythm_text(dosing.rhythm)}")
     if going_on:
-        lately = ", as logged lately" if standing.by_hand else ""
-        yield f"This assumes that you go on with: {'; '.join(going_on)}{lately}."
-
-
-def regular_dose(standing: Standing, changes: Changes, dose: PlannedDose | None) -> Iterator[str]:
-    """A declared dose goes on unlogged, so it is the habit that must change."""
-    if not standing.usual_dose or standing.by_hand or not standing.dosing:
-        return
-    if changes.descending:
-        yield "Stop the regular dose until nitrate is inside the limit."
-    elif dose and dose.ppm:
-        raised = standing.usual_dose + dose.ppm / max(standing.dosing.rhythm.times_a_week, 1) / 2
-        amount = dose_text(raised, standing.tank)
-        yield f"If that is needed again, raise the regular dose to {amount}."
+        lately = ", as logged lately" if standing.by_hand and standing.by_hand.amount else ""
+        yield f"The forecast counts on: {'; '.join(going_on)}{lately}."
 
 
 def new_water(standing: Standing) -> Iterator[str]:
@@ -105,7 +108,7 @@ def obstacles(routines: Routines, days: int) -> Iterator[str]:
     ways = []
     if more_often:
         ways.append(f"change {more_often.share:.0%} every {more_often.every_days} days")
-    if dose is not None:
+    if dose is not None and standing.chance_below(standing.mixture) < routines.risk:
         amount = dose_text(dose, standing.tank)
         ways.append(f"cut the usual dose to {amount}" if dose else "stop dosing")
     if blend:

@@ -70,7 +70,10 @@ class Standing:
 
     @property
     def is_off_chart(self) -> bool:
-        return self.test.high == inf and self.level(self.mixture) > self.test.face_value
+        """The last test has no upper end, and nothing else tells how high the level is."""
+        test = self.test
+        untold = test.reading.low >= test.kit.most or not self.knows_rate
+        return test.high == inf and untold and self.level(self.mixture) > test.face_value
 
     @property
     def knows_rate(self) -> bool:
@@ -92,7 +95,7 @@ class Standing:
     def dosed_with(self, ppm: float) -> "Standing":
         """With this in place of the usual dose; or, where there is none, dosed once."""
         if self.by_hand:
-            return replace(self, by_hand=self.by_hand._replace(action=Dose(ppm)))
+            return replace(self, by_hand=self.by_hand._replace(action=Dose(ppm), amount=""))
         if self.dosing is None:
             return replace(self, mixture=self.after(self.mixture, action=Dose(ppm)))
         habits = (h._replace(action=Dose(ppm)) if h is self.dosing else h for h in self.habits)
@@ -145,6 +148,14 @@ class Standing:
         return [mixture, self.after(mixture, days)]
 
 
+def so_far(tank: Tank, today: date) -> Tank:
+    """What is dated ahead has not happened yet, unless a test shows that our clock is behind."""
+    if not tank.entries or tank.last_day <= today:
+        return tank
+    last = max([today, *(entry.when.date() for entry, _ in tank.tests[-1:])])
+    return tank._replace(entries=[entry for entry in tank.entries if entry.when.date() <= last])
+
+
 def run_through(tank: Tank, model: Model, earlier: Filtered | None = None) -> Filtered:
     """Filter a tank that has a test. An earlier run is resumed if entries were only added."""
     bank, entries = bank_for(tank, model), tank.entries
@@ -165,6 +176,7 @@ def run_through(tank: Tank, model: Model, earlier: Filtered | None = None) -> Fi
 
 def find_standing(tank: Tank, filtered: Filtered, now: datetime) -> Standing:
     """As of `now`, or of the last entry if that is later."""
+    tank = tank._replace(entries=filtered.entries)
     last, bank, step = tank.entries[-1], filtered.bank, filtered.latest_test
     start = max(last.when, now if last.timed else datetime.combine(now, datetime.min.time()))
     limit, test = limits_of(tank, start.date())[Parameter.NITRATE], step.entry.action

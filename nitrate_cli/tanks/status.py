@@ -96,6 +96,10 @@ class Status:
         return tuple(reason for reason in Reason if reason in found)
 
     @property
+    def is_deadly(self) -> bool:
+        return any(alert.urgency is Urgency.DEADLY for alert in self.alerts)
+
+    @property
     def worth_telling(self) -> list[Alert]:
         read = {alert.subject for alert in self.alerts if alert.reason is Reason.READING} - {""}
         return [a for a in self.alerts if a.reason is not Reason.FORECAST or a.subject not in read]

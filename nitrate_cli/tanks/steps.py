@@ -1,62 +1,32 @@
 """Advice, as sentences that a beginner can act on. Each names its date."""
 
-from collections.abc import Iterator, Sequence
-from datetime import date
+from collections.abc import Iterator
 from itertools import pairwise
 
 from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.rounding import dated, day_name, significant
 from nitrate_cli.tanks.alerts import limit_name
 from nitrate_cli.tanks.amounts import change_text, dose_text
-from nitrate_cli.tanks.breaches import Breach
 from nitrate_cli.tanks.changes import Changes, PlannedChange
 from nitrate_cli.tanks.doses import PlannedDose
+from nitrate_cli.tanks.limits import waived
 from nitrate_cli.tanks.next_test import PlannedTest
 from nitrate_cli.tanks.pace import Pace
-from nitrate_cli.tanks.standing import DAY, Standing
+from nitrate_cli.tanks.standing import Standing
 from nitrate_cli.tanks.status import Step
 from nitrate_cli.words import counted, listed
 
 _WHY_SLOWLY = {
-    "acid": "The water is old and acid, so a larger change could kill.",
+    "acid": "The water is old and acid, so a larger change could kill. Retest pH and KH weekly.",
     "neglected": "The water is old, so a larger change could shock the fish.",
-    "marine": "A reef needs no haste, and a larger change could shock it.",
+    "marine": "A larger change could shock a reef.",
 }
-
-
-def retest_step(breaches: Sequence[Breach], today: date) -> Step:
-    """For anything but nitrate: a poison the next day, and the rest within the week."""
-    day = max(min(b.day + DAY * (1 if b.is_poison else 7) for b in breaches), today)
-    if any(each.parameter is Parameter.OXYGEN for each in breaches):
-        day = today
-    names = listed(
-        dict.fromkeys(
-            "ammonia" if each.parameter is Parameter.FREE_AMMONIA else each.parameter.label
-            for each in breaches
-        )
-    )
-    text = f"Retest {names} on {day_name(day)}."
-    if any(each.is_poison for each in breaches):
-        text += " Log the result, and keep on daily until it reads inside the limit."
-    return Step(day, "retest", text)
-
-
-def first_aid(
-    breaches: Sequence[Breach], change: PlannedChange | None, pace: Pace
-) -> Iterator[Step]:
-    today = pace.today
-    if any(each.parameter is Parameter.OXYGEN and not each.above for each in breaches):
-        text = f"Add an air stone or stir the surface on {day_name(today)}, and do not feed."
-        yield Step(today, "aerate", text)
-    if change:
-        text = f"{_change(change, pace)}, and feed little. {_why_slowly(change, pace)}"
-        yield Step(change.day, f"change {change.share:.0%}", text.strip())
 
 
 def change_step(changes: Changes, standing: Standing, pace: Pace, lasts: int) -> Step:
     first = changes.planned[0]
     limit = limit_name(standing.tank, Parameter.NITRATE, standing.limit.high)
-    text = f"{_change(first, pace)}."
+    text = f"{change_sentence(first, pace)}."
     if standing.taken_on_trust:
         text = f"Unless the retest reads lower, c{text[1:]}"
     if len(changes.planned) > 1:
@@ -68,7 +38,7 @@ def change_step(changes: Changes, standing: Standing, pace: Pace, lasts: int) ->
     elif first.holds and standing.knows_rate:
         text += f" That should keep nitrate under {limit} for {counted(lasts, 'day')}."
     if not first.holds:
-        text = f"{text} {_why_slowly(first, pace)}".strip()
+        text = f"{text} {why_slowly(first, pace)}".strip()
     return Step(first.day, f"change {first.share:.0%}", text)
 
 
@@ -76,10 +46,12 @@ def dose_step(dose: PlannedDose, standing: Standing) -> Step:
     tank, day = standing.tank, day_name(dose.day)
     amount, usual = dose_text(dose.ppm, tank), dose_text(dose.usual, tank, brief=True)
     if not dose.ppm:
-        text = f"Leave out the usual dose on {day}, and until nitrate is inside the limit."
+        text = f"Leave out the usual dose on {day}, and until nitrate has come down."
         return Step(dose.day, "skip the dose", text)
     if dose.ppm == dose.usual:
         text = f"Dose the usual {amount} on {day}."
+    elif dose.ppm < dose.usual:
+        text = f"Dose only {amount} on {day}: the usual {usual} would pass the limit."
     else:
         extra = f", in place of the usual {usual}" if dose.usual else ""
         low = significant(standing.limit.low)
@@ -87,24 +59,38 @@ def dose_step(dose: PlannedDose, standing: Standing) -> Step:
     return Step(dose.day, f"dose {dose_text(dose.ppm, tank, brief=True)}", text)
 
 
+def habit_step(standing: Standing, raised: float, changes: Changes) -> Iterator[Step]:
+    """A declared dose goes on unlogged, so it is the habit that must change."""
+    if not standing.usual_dose or standing.by_hand:
+        return
+    day, amount = day_name(standing.day), dose_text(raised, standing.tank)
+    if changes.descending:
+        text = f'Stop the regular dose on {day}, and log "dose stop", until nitrate has come down.'
+        yield Step(standing.day, "stop dosing", text)
+    elif raised > standing.usual_dose:
+        text = f"Raise the regular dose to {amount} on {day}, and log the new habit."
+        yield Step(standing.day, "raise the dose", text)
+
+
 def test_step(test: PlannedTest) -> Step:
     text = f"Test nitrate on {day_name(test.day)}: {test.why}."
     if (times := test.dilution) > 1:
         text += (
             f" Dilute the sample: mix 1 part of tank water with {counted(times - 1, 'part')} of RO "
-            f'or distilled water, test that, and log the result as in "20 x{times}".'
+            f'or distilled water, test that, and write "x{times}" after the result.'
         )
     return Step(test.day, "test", text)
 
 
-def _change(change: PlannedChange, pace: Pace) -> str:
+def change_sentence(change: PlannedChange, pace: Pace) -> str:
     more = " more" if pace.last_change == change.day else ""
     amount = change_text(change.share, pace.tank.settings)
     return f"Change {amount}{more} of the water on {day_name(change.day)}"
 
 
-def _why_slowly(change: PlannedChange, pace: Pace) -> str:
-    return _WHY_SLOWLY.get(pace.why, "") if pace.most(change.day) == pace.usual else ""
+def why_slowly(change: PlannedChange, pace: Pace) -> str:
+    has_fish = not waived(pace.tank, pace.today)
+    return _WHY_SLOWLY.get(pace.why, "") if has_fish and pace.most(change.day) == pace.usual else ""
 
 
 def _the_rest(changes: Changes, standing: Standing) -> str:
@@ -119,4 +105,6 @@ def _the_rest(changes: Changes, standing: Standing) -> str:
     rhythm = {1: "each day", 7: "each week"}.get(gap := gaps.pop(), f"every {gap} days")
     if changes.inside_on and standing.knows_rate:
         return f"then {amount} {rhythm} until {dated(rest[-1].day, today)}"
+    if changes.endless:
+        return f"then {amount} {rhythm}"
     return f"then {amount} {rhythm} until a retest reads inside the limit"

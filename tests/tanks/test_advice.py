@@ -1,12 +1,13 @@
 """Advice that a keeper can follow."""
 
+import math
 import re
-from datetime import date, timedelta
+from datetime import date, datetime, time, timedelta
 
 import pytest
 
 from nitrate_cli import Logbook
-from tests.tanks.logs import TODAY, kept, log_text, status_of
+from tests.tanks.logs import API, TODAY, kept, log_text, status_of
 
 LAST = date(2027, 1, 4)
 
@@ -148,3 +149,64 @@ def test_a_settled_tank_is_tested_seldom_and_a_new_one_soon(status):
     assert status((0, "tank test", 10)).next_test == TODAY + timedelta(7)
     restocked = status(*kept(10, weeks=20), (0, "tank test", 10), (0, "stock change", "6 barbs"))
     assert restocked.next_test == TODAY + timedelta(7)
+
+
+def test_a_change_before_an_ammonia_reading_does_not_count_against_it(status):
+    found = status(*kept(10), (0, "water change", "50%"), (0, "ammonia", 0.5))
+    assert (found.change_on, found.change_percent) == (TODAY + timedelta(1), 50)
+
+
+def test_a_lone_total_does_not_clear_free_ammonia(status):
+    first = [(1, "limit", "ammonia 2"), (1, "ammonia", 1), (1, "ph", 8.3), (1, "temperature", 26)]
+    assert "Free ammonia read 0.22" in status(*kept(10), *first, (0, "ammonia", 2)).message
+    assert not status(*kept(10), *first, (0, "ammonia", 0)).alerts
+
+
+def test_a_habit_that_leaves_no_room_brings_no_false_comfort(status):
+    habit = [(9, "change day", "sunday"), (9, "water change", "50% every sunday")]
+    found = status(*kept(40)[:-2], *habit, (1, "tank test", 80), (0, "tank test", 80))
+    assert "already change as much as is safe" in found.message
+
+
+def test_what_is_dated_ahead_has_not_happened(write):
+    rows = [*BUSY, (0, "ammonia", 4), (-1, "tap test", 5), (-2, "water change", "10%")]
+    noon = datetime.combine(TODAY, time(12))
+    (found,) = Logbook(write(log_text(*rows)), clock=lambda: noon).status()
+    assert (found.change_on, found.change_percent) == (TODAY, 40)
+    write(log_text(*BUSY, (-2, "water change", "70%")))
+    assert "reading" in Logbook(found.file, clock=lambda: noon).status()[0].reasons
+
+
+def test_a_new_tank_that_shows_ammonia_is_watched(status):
+    assert status((0, "tank test", 0), (0, "ammonia", 0.25)).next_test == TODAY + timedelta(2)
+    assert status(*kept(10), (0, "ammonia", 0.25)).next_test > TODAY + timedelta(2)
+
+
+def test_a_first_test_in_the_middle_of_its_band_calls_for_nothing_yet(status):
+    assert status((0, "limit", "10 to 30"), (0, "kit", "api"), (0, "tank test", 20)).state == "fine"
+
+
+@pytest.mark.parametrize("uptake", [5, 12, 25])
+def test_a_simulated_planted_tank_that_is_dosed_as_told_stays_in_its_band(tmp_path, uptake):
+    rows = [(0, "kit", "api"), (0, "limit", "10 to 30"), (0, "tap test", 5)]
+    log, level, levels, changed = Logbook(tmp_path / "tank.csv"), 20, [], 0
+    for day in range(100):
+        today = TODAY + timedelta(day)
+        log.path.write_text(log_text(*rows))
+        if log.status(today)[0].next_test == today:
+            swatch = min(API, key=lambda label: abs(math.log((label + 1) / (level + 1))))
+            rows.append((-day, "tank test", swatch))
+            log.path.write_text(log_text(*rows))
+        (found,) = log.status(today)
+        if found.change_on == today:
+            level += found.change_percent / 100 * (5 - level)
+            changed += found.change_percent
+            rows.append((-day, "water change", f"{found.change_percent:g}%"))
+        ppm = found.dose_ppm if found.dose_on == today else 0
+        if ppm := 5 * (day % 7 in (0, 2, 4)) if day < 14 else ppm:
+            level += ppm
+            rows.append((-day, "dose", f"{ppm:g} ppm"))
+        levels.append(level)
+        level = max(level - uptake / 7, 0)
+    assert sum(not 7 <= each <= 33 for each in levels[21:]) < 12
+    assert changed / 100 * 7 < 60

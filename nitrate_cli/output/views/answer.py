@@ -24,7 +24,7 @@ def answer_view(found: TankForecast) -> list[Paragraph]:
 
 
 def doubts(found: TankForecast) -> list[str]:
-    standing, said = found.standing, []
+    standing, said = found.standing, [found.status.summary] if found.status.closed else []
     if standing.day < found.status.day:
         said.append(
             "Nothing has been logged for over eight weeks, so this starts from the last entry, on "

@@ -11,7 +11,6 @@ from nitrate_cli.tanks.amounts import change_text
 from nitrate_cli.tanks.away import Away
 from nitrate_cli.tanks.routines import Routine
 from nitrate_cli.tanks.standing import Standing
-from nitrate_cli.tanks.status import Urgency
 from nitrate_cli.words import counted
 
 
@@ -23,10 +22,13 @@ def advice_view(plan: TankPlan) -> list[Paragraph]:
     status = plan.status
     if plan.away is None:
         return [*alert_view(status), *steps_view(status), *standing_view(status, plan.remarks)]
-    if any(alert.urgency is Urgency.DEADLY for alert in status.alerts):
+    if status.is_deadly:
         stay = Paragraph("Do not leave this tank alone until a retest is clear.", "danger")
         return [*alert_view(status), stay, *steps_view(status), *standing_view(status, ())]
-    return [*alert_view(status), *_away(plan, plan.away), *standing_view(status, ())]
+    retests = [
+        Paragraph(f"{s.text} Do that before you go.") for s in status.steps if s.brief == "retest"
+    ]
+    return [*alert_view(status), *retests, *_away(plan, plan.away), *standing_view(status, ())]
 
 
 def routines_view(plan: TankPlan) -> list[Block]:
