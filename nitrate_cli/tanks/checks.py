@@ -103,7 +103,7 @@ def calibrate(
         reported(fitted, model),
         _predictions(scored, basic, rng),
         *_rivals(tank, model, posterior),
-        _after_changes(scored),
+        _after_changes(scored, model),
         _gaussian_loss(tank, replace(best, jumps=0), particles, rng) if particles else None,
     )
 
@@ -113,7 +113,7 @@ def quick_checks(
 ) -> tuple[Predictions, AfterChanges]:
     """The checks that need no fit, on the latest entries. There is no `basic` score to compare."""
     scored = _Scored.of(tank.entries[-_QUICK_ENTRIES:], bank_for(tank, model))
-    return _predictions(scored, scored, rng), _after_changes(scored)
+    return _predictions(scored, scored, rng), _after_changes(scored, model)
 
 
 class _Scored(NamedTuple):
@@ -158,10 +158,12 @@ def _predictions(scored: _Scored, basic: _Scored, rng: np.random.Generator) -> P
     return Predictions(ranks, bias, overreach, scored.log_chance.mean(), basic.log_chance.mean())
 
 
-def _after_changes(scored: _Scored) -> AfterChanges:
+def _after_changes(scored: _Scored, model: Model) -> AfterChanges:
     if len(scored.changed) < FEWEST_TESTS or scored.changed.std() < 0.03:
         return AfterChanges(None)
     by_rank = _covariance_score(scored.changed, scored.below + scored.up_to - 1)
+    if not model.adaptive:
+        return AfterChanges(by_rank)
     # Ranks alone blame the changes where the ranges are merely too wide and one swatch keeps
     # coming up. So readings must also miss the predicted swatch, and in the same direction.
     by_side = _covariance_score(scored.changed, 1.0 * (scored.below > 0.5) - (scored.up_to < 0.5))
