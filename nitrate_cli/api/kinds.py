@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from nitrate_cli.api import options
 from nitrate_cli.api.logbook import Logbook
 from nitrate_cli.api.source import SourceOptions
-from nitrate_cli.logbook.columns import looks_like_logbook
+from nitrate_cli.logbook.kind import looks_like_logbook
 from nitrate_cli.logbook.settings_file import is_settings_file
 from nitrate_cli.tanks.status import Kind
 

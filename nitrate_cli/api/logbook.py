@@ -24,9 +24,10 @@ from nitrate_cli.api.tank_results import (
 )
 from nitrate_cli.api.what_if import WhatIf
 from nitrate_cli.errors import Code, InputError, quoted, refusal
-from nitrate_cli.logbook.columns import marks_a_logbook
 from nitrate_cli.logbook.entries import Contents, Tank
 from nitrate_cli.logbook.events import Event
+from nitrate_cli.logbook.kind import marks_a_logbook
+from nitrate_cli.logbook.notices import notices_about
 from nitrate_cli.logbook.reader import LogOptions, parse_logbook
 from nitrate_cli.logbook.settings import Settings
 from nitrate_cli.logbook.values import parse_value
@@ -103,7 +104,7 @@ class Logbook(Editable[Contents]):
         owned = {problem for each in contents.tanks for problem in each.problems}
         if not (tank or self.tank) and (stray := [p for p in contents.problems if p not in owned]):
             found.append(unread_file(InputError(self.name, stray), Kind.LOGBOOK, asked.now.date()))
-        return Statuses(found, contents.notices)
+        return Statuses(found, notices_about(tanks, contents))
 
     def answer(self, as_of: Day | None = None, *, tank: str | None = None) -> list[Answer]:
         """What each `status` stands on: the tank as read, its estimate and its pace."""
@@ -277,7 +278,7 @@ class Logbook(Editable[Contents]):
             raise refusal(self.name, what[0].lower() + what[1:], remedy, code=Code.MISSING)
         names = listed(quoted(tank.name or "") for tank in untested)
         left_out = [f"Left out, with no tank test yet: {names}."] if untested else []
-        return tested, [*dangers, *contents.notices, *left_out]
+        return tested, [*dangers, *notices_about(tanks, contents), *left_out]
 
     def _answer(self, tank: Tank, asked: Question) -> Answer:
         """Each tank's latest answer is kept, to give again or to resume its filter from."""

@@ -14,7 +14,7 @@ from nitrate_cli.api.pond_options import Names
 from nitrate_cli.api.pond_results import for_each
 from nitrate_cli.api.results import Columns, Part, Results
 from nitrate_cli.errors import Code, OptionError, quoted
-from nitrate_cli.logbook.columns import marks_a_logbook
+from nitrate_cli.logbook.kind import marks_a_logbook
 from nitrate_cli.ponds import contests
 from nitrate_cli.ponds.baseline import Design, Predictions
 from nitrate_cli.ponds.choices import RIVALS, Progress, Protocol, TaskName, no_progress

@@ -2,25 +2,26 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
-from datetime import date
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from nitrate_cli.logbook.entries import Entry, Measurement, Note, Tank
 from nitrate_cli.logbook.events import SETTINGS, Event, Topic, is_reading
 from nitrate_cli.logbook.kits import guess_kit
 from nitrate_cli.logbook.measurements import Measured
+from nitrate_cli.logbook.parameters import DEADLY, danger
 from nitrate_cli.logbook.records import Fault, Record
 from nitrate_cli.logbook.values import Value
 from nitrate_cli.logbook.walk import Walk
-from nitrate_cli.model.kit import Kit, Reading
+from nitrate_cli.model.kit import Reading
 
+_OUTWEIGHS_FOR = timedelta(days=7)
 _NO_ACTION = frozenset([Event.NOTE, Event.CLOSED])
 
 
 class History(NamedTuple):
     tank: Tank  # as yet with no name and no problems
     faults: list[Fault]
-    guessed_kit: Kit | None
     beyond: list[Entry]  # tests with a higher number than their kit shows
 
 
@@ -43,7 +44,7 @@ def read_history(
         None,
         list(walk.entries),
         walk.settings,
-        _measurements(past),
+        _measurements(_without_false_retests(past)),
         walk.habits_in_force,
         walk.dose_unit,
         _closed(past) if asides else None,
@@ -52,10 +53,11 @@ def read_history(
             for dated, event, text, *_ in asides
             if event is Event.NOTE
         ],
+        guessed_kit=guessed_kit if unstated else None,
     )
     beyond = list(walk.beyond)
     walk.take(steps[end:])
-    return History(tank, walk.faults, guessed_kit if unstated else None, beyond)
+    return History(tank, walk.faults, beyond)
 
 
 def _measurements(records: list[Record]) -> list[Measurement]:
@@ -64,6 +66,25 @@ def _measurements(records: list[Record]) -> list[Measurement]:
         for (when, timed, row), parameter, read, _, _ in records
         if type(read) is Measured
     ]
+
+
+def _without_false_retests(records: list[Record]) -> list[Record]:
+    """A second ammonia column may be of other water, so for a week it clears none in the first."""
+    latest: dict[Topic, dict[int, tuple[float, int]]] = {}
+    for at, (_, event, read, _, _) in enumerate(records):
+        if type(read) is Measured and event in DEADLY and read.column is not None:
+            latest.setdefault(event, {})[read.column] = danger(event, read.value), at
+    milder = set()
+    for by_column in latest.values():
+        since = max(records[at].day() for _, at in by_column.values()) - _OUTWEIGHS_FOR
+        level, worst = max(each for each in by_column.values() if records[each[1]].day() >= since)
+        milder |= {
+            at
+            for at, (_, event, read, _, _) in enumerate(records[worst:], worst)
+            if event is records[worst].event and type(read) is Measured and read.column is not None
+            if danger(event, read.value) < level
+        }
+    return [record for at, record in enumerate(records) if at not in milder] if milder else records
 
 
 def _closed(records: list[Record]) -> date | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from nitrate_cli.errors import CellError, Code, quoted
 from nitrate_cli.logbook.parameters import Parameter
-from nitrate_cli.logbook.quantities import Quantity
+from nitrate_cli.logbook.quantities import Quantity, is_saturation
 from nitrate_cli.logbook.readings import ABOUT, BELOW, BOUND, TO
 from nitrate_cli.tables.numbers import NUMBER, read_number, to_number
 
@@ -25,6 +25,7 @@ _POSSIBLE = dict.fromkeys(Parameter, (0.0, 100_000.0)) | {
     Parameter.TEMPERATURE: (-2, 45),
     Parameter.OXYGEN: (0, 30),  # more is a percentage of saturation
 }
+SATURATED_OXYGEN = 8  # mg/L, as in fresh water at 27 °C
 _IN_THOUSANDS = (Parameter.MAGNESIUM, Parameter.CALCIUM, Parameter.TDS)
 
 
@@ -32,6 +33,7 @@ class Measured(NamedTuple):
     value: float | None  # in the parameter's own unit; None where the text cannot be read
     text: str
     bound: int = 0
+    column: int | None = None  # its own, where it is not the long layout's value
 
 
 @lru_cache(maxsize=8192)
@@ -42,6 +44,8 @@ def parse_measurement(text: str, quantity: Quantity, usual_unit: str = "") -> Me
         return Measured(0.0, text)
     match = re.fullmatch(_MEASURED, lowered) if len(text) < 60 else None
     written = match and quantity.written_in(match["unit"])
+    if match and parameter is Parameter.OXYGEN and is_saturation(f"oxygen {match['unit']}"):
+        written = quantity._replace(unit="%")
     if not (match and written):
         example = f"a number in {parameter.unit}" if parameter.unit else "a number"
         raise CellError(
@@ -50,6 +54,8 @@ def parse_measurement(text: str, quantity: Quantity, usual_unit: str = "") -> Me
         )
     ends = [number_of(parameter, end) for end in match.group("first", "second") if end]
     number = sum(ends) / len(ends) * read_number(match["dilution"] or "1")
+    if (parameter, written.unit) == (Parameter.OXYGEN, "%"):
+        number *= SATURATED_OXYGEN / 100
     least, most = _POSSIBLE[parameter]
     own = written.fitted([number])
     for candidate in (own._replace(unit=own.unit or usual_unit), own):

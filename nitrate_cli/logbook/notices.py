@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from nitrate_cli.errors import Problem, quoted
-from nitrate_cli.logbook.columns import Columns, might_be_change, might_be_dose
-from nitrate_cli.logbook.entries import Entry, Tank
-from nitrate_cli.logbook.events import CHANGE_NAMES, Event, may_measure
+from nitrate_cli.logbook.columns import Columns
+from nitrate_cli.logbook.entries import Contents, Entry, Tank
+from nitrate_cli.logbook.events import CHANGE_NAMES, Event, may_measure, reading_within
+from nitrate_cli.logbook.headers import might_be_change, might_be_dose
+from nitrate_cli.logbook.measurements import SATURATED_OXYGEN
 from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.logbook.records import Records
 from nitrate_cli.model.actions import Test
@@ -26,7 +28,14 @@ _MENTIONS_CHANGE = re.compile(
 )
 
 
-def guessed_kits(guesses: Mapping[str, Kit]) -> Iterator[str]:
+def notices_about(tanks: Iterable[Tank], contents: Contents) -> list[str]:
+    """The file's notices, but for the kits of its other tanks."""
+    of_all = set(guessed_kits(contents.tanks))
+    return [*guessed_kits(tanks), *(each for each in contents.notices if each not in of_all)]
+
+
+def guessed_kits(tanks: Iterable[Tank]) -> Iterator[str]:
+    guesses = {tank.name: tank.guessed_kit for tank in tanks if tank.guessed_kit}
     for kit in dict.fromkeys(guesses.values()):
         names = listed((name for name in guesses if name and guesses[name] == kit), most=4)
         taken = f"the {kit.name} chart ({kit.chart})" if kit.labels else "a meter"
@@ -86,8 +95,8 @@ def unused_columns(table: Table, columns: Columns) -> Iterator[str]:
             continue
         if might_be_dose(header):
             by_role.setdefault("dose", []).append(quoted(header))
-        elif may_measure(header) is Parameter.OXYGEN and "%" in header:
-            yield f"Not read: {quoted(header)}. Oxygen is checked only in mg/L."
+        elif may_measure(header) is Parameter.OXYGEN:
+            continue  # it repeats another in %, or has a fault of its own
         elif might_be_change(header) or all(map(_AMOUNT_OF_WATER.fullmatch, cells)):
             by_role.setdefault("change", []).append(quoted(header))
         elif (
@@ -100,6 +109,30 @@ def unused_columns(table: Table, columns: Columns) -> Iterator[str]:
         yield (
             f"Not read: {listed(names)}. If that is {_ROLES[role]}, say so, as in "
             f"--column {role}={names[0]}."
+        )
+
+
+def rough_oxygen(table: Table, columns: Columns) -> Iterator[str]:
+    for column, quantity in columns.measured.items():
+        if (quantity.parameter, quantity.unit) == (Parameter.OXYGEN, "%"):
+            header = quoted(table.header.cell(column))
+            yield f"{header} is checked roughly, with 100% taken as {SATURATED_OXYGEN} mg/L."
+
+
+def unlogged_readings(table: Table, columns: Columns, records: Records) -> Iterator[str]:
+    mentions = {
+        text for at in columns.notes for text in set(table.cells(at)) if reading_within(text)
+    }
+    lines = [
+        row.line
+        for row in (table.rows if mentions else ())
+        for text in mentions.intersection(map(row.cell, columns.notes))
+        if all(r.event is not reading_within(text) for r in records.by_line.get(row.line, ()))
+    ]
+    if lines:
+        yield (
+            f"Notes may give ammonia or nitrite that is not logged ({_at(lines)}). "
+            "Notes are never checked against a limit: log it as a reading."
         )
 
 

@@ -1,6 +1,7 @@
 """What a keeper measures in the water."""
 
 from enum import StrEnum
+from math import inf
 
 
 class Parameter(StrEnum):
@@ -44,3 +45,10 @@ _UNITS = {
     Parameter.TEMPERATURE: "°C",
     Parameter.OXYGEN: "mg/L",
 }
+
+
+def danger(parameter: str, level: float | None) -> float:
+    """Puts readings of one deadly parameter in order, the worst last."""
+    if level is None:
+        return -inf
+    return -level if parameter == Parameter.OXYGEN else level

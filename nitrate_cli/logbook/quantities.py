@@ -13,7 +13,7 @@ from nitrate_cli.tables.headers import TANK_WORDS, bare_name, names_note
 _NAMES = {
     Parameter.NITRATE: r"nitrat\w*|nitraat\w*|n[o0]3n?",
     Parameter.AMMONIA: r"amm?oni\w*|nh[34]n?|nh3nh4|nh4nh3|tan|amm|ammo|uia",
-    Parameter.NITRITE: r"nitrit\w*|nitriet\w*|n[o0]2n?",
+    Parameter.NITRITE: r"nitri|(?:ni)?trites?|nitrit\w*|nitriet\w*|n[o0]2n?",
     Parameter.PH: r"ph|phwert",
     Parameter.KH: r"kh|carbonate hardness|[ck]arbona+t(?:harte|hardheid)",
     Parameter.GH: r"gh|(?:general )?hardness|gesamtharte|dureza|durete|hardheid",
@@ -24,7 +24,7 @@ _NAMES = {
     Parameter.SALINITY: r"salini\w+|salzgehalt|zoutgehalte|specific gravity|sg",
     Parameter.TDS: r"tds|dissolved solids",
     Parameter.TEMPERATURE: r"(?:water|wasser)?temp(?:erat\w+)?|tmp",
-    Parameter.OXYGEN: r"oxygene?|oxigeno|sauerstoff\w*|zuurstof\w*|o2|do|od",
+    Parameter.OXYGEN: r"oxygene?|oxigeno|sauerstoff\w*|zuurstof\w*|o2|[lor]?do|od",
 }
 _NAME = "|".join(rf"\b(?P<{each.name}>{names})\b" for each, names in _NAMES.items())
 _ALSO_PLAIN_WORDS = frozenset(["do", "od", "ca", "mg", "mag", "tan", "sg", "amm", "ammo"])
@@ -39,7 +39,7 @@ _UNIT_SPELLINGS = {
     "mmol/L": r"mmol(?: l)?",
     "C": r"(?:deg|o)?c|celsius|centigrade",
     "F": r"(?:deg|o)?f|fahrenheit",
-    "other": r"[μu]mol(?: l)?|[μu]m|mv|[μum]s(?: cm)?|g|kg|drops?|hours?|kpa|mmhg",
+    "other": r"[mμu]?g ml|ml l|[μu]mol(?: l)?|[μu]m|mv|[μum]s(?: cm)?|g|kg|drops?|hours?|kpa|mmhg",
 }
 _UNIT = "|".join(rf"\b({each})\b" for each in _UNIT_SPELLINGS.values()) + "|(%)"
 _UNIT_NAMES = ("", *_UNIT_SPELLINGS, "%")
@@ -50,17 +50,22 @@ _TOTAL = r"\b(?:total\w*|gesamt\w*|tan|nh4n?|nh3nh4|nh4nh3|amm?oni(?:um|o))\b"
 _NOT_THE_WATER = (
     r"\b(?:tap\w*|source|mains|leitung\w*|grifo|robinet|kraan\w*|leiding\w*|ro|rodi|mix\w*"
     r"|new (?:salt ?)?water|dos(?:e|ed|es|ing|is|age)|add|added|up|down|buffer|remover|reducer"
-    r"|reactor|pump|heater|ml|tsp|limit|target|goal|ideal|set|setpoint|since|days|next|due|alarm"
-    r"|flag|qc|calibrat\w+|delta|diff\w*|bought|expir\w+)\b"
+    r"|reactor|pump|heater|(?<!g )ml(?! l\b)|tsp|limit|target|goal|ideal|set|setpoint|since|days"
+    r"|next|due|alarm|replaced|installed|cleaned|flag|qc|calibrat\w+|delta|diff\w*|bought|expir\w+)\b"
 )
 _OF_THE_AIR = (
     r"\b(?:air|aire|room|ambient\w*|outside|outdoor|luft\w*|raum\w*|lucht\w*|weather|soil|cpu)\b"
 )
-_REMINDER = r"(?i)\b(?:limit|target|goal|ideal|max|min|safe|should be)\W{0,4}\d[\d.,-]*"
+_REMINDER = (
+    r"(?i)\b(?:limit|target|goal|ideal|max|min|safe|should be)\W{0,4}\d[\d.,-]*"
+    r"|\b\d+ ?(?:ml (?:sample|tube|vial)|drops)\b"
+)
+AROUND_A_DOSE = r"\b(?:before|after|pre|post) ?dos\w+"
 _FILLERS = TANK_WORDS | frozenset(
     ["test", "tests", "tested", "testing", "reading", "readings", "level", "levels", "value",
      "result", "check", "checked", "measured", "measurement", "water", "total", "dissolved", "as",
-     "in", "of", "deg", "degree", "degrees", "high", "low", "range", "wert", "messung", "su"]
+     "in", "of", "deg", "degree", "degrees", "high", "low", "range", "wert", "messung", "su",
+     "units"]
 )  # fmt: skip
 
 _PPM_PER_DEGREE = 17.848  # of CaCO3
@@ -172,6 +177,12 @@ def parameters_mentioned(text: str) -> set[Parameter]:
     return set(_named_in(re.sub(_UNIT, " ", words)))
 
 
+def is_saturation(text: str) -> bool:
+    """Whether it names oxygen, as a percentage of what the water can hold."""
+    quantity = parameter_named(re.sub(rf"%|\b(?:{_UNIT_SPELLINGS['%']})\b", " ", _words(text)))
+    return quantity == Quantity(Parameter.OXYGEN) and parameter_of(text) is None
+
+
 @lru_cache(maxsize=1024)
 def _parse(text: str) -> tuple[Quantity | None, list[str]]:
     words = _words(text)
@@ -214,7 +225,8 @@ def _parse(text: str) -> tuple[Quantity | None, list[str]]:
 def _words(text: str) -> str:
     """Without a reminder such as "target 0", and with D.O. as one word."""
     plain = re.sub(_REMINDER, " ", text[:200]).replace("‰", " ppt")
-    return re.sub(r"\b(d(?= o\b)|p(?= h\b)) ", r"\1", " ".join(words_of(plain)))
+    words = re.sub(AROUND_A_DOSE, " ", " ".join(words_of(plain)))
+    return re.sub(r"\b(d(?= o\b)|p(?= h\b)|s(?= u\b)) ", r"\1", words)
 
 
 def _named_in(words: str) -> dict[Parameter, str]:

@@ -15,7 +15,7 @@ from nitrate_cli.logbook.settings_file import read_settings_sheet
 from nitrate_cli.logbook.sheet import read_sheet
 from nitrate_cli.logbook.values import Value
 from nitrate_cli.tables.names import pick, refuse_mixed_series
-from nitrate_cli.tables.order import misdated_by_a_year
+from nitrate_cli.tables.order import misdated_by_a_year, newest_in_last_year
 from nitrate_cli.tables.table import Table
 from nitrate_cli.tables.timeline import latest_plausible_day
 
@@ -41,7 +41,7 @@ def parse_logbook(table: Table, options: LogOptions, settings: Table | None = No
     names = log.names | {key: name for key, name in beside.names.items() if key not in log.names}
     keys = {name: key for key, name in names.items()} or {"": ""}
 
-    tanks, guesses, faults, beyond = [], {}, [], []
+    tanks, faults, beyond = [], [], []
     for name, key in pick(keys, options.tank, table.source).items():
         records = log.records_of(key)
         if more := beside.records_of(key):
@@ -50,18 +50,19 @@ def parse_logbook(table: Table, options: LogOptions, settings: Table | None = No
         own = [*log.faults_of(key), *beside.faults_of(key), *history.faults]
         shown_name = None if columns.tank is None else name
         unread = _problems(own, Weight.UNCHECKED, Weight.REFUSAL)
+        unread += newest_in_last_year(log.rows.get(key, []), options.as_of or latest)
         tanks.append(history.tank._replace(name=shown_name, problems=unread))
         faults += own
         beyond += history.beyond
-        if history.guessed_kit:
-            guesses[name] = history.guessed_kit
     said = [
-        *notices.guessed_kits(guesses),
+        *notices.guessed_kits(tanks),
         *notices.off_the_chart(beyond),
         *misdated_by_a_year(rows for key, rows in log.rows.items() if key or not names),
         *notices.unused_columns(table, columns),
         *notices.skipped_events(log.records.skipped | beside.records.skipped),
         *notices.unlogged_changes(table, columns, log.records),
+        *notices.unlogged_readings(table, columns, log.records),
+        *notices.rough_oxygen(table, columns),
         *notices.passed_over(table.source, _problems(faults, Weight.NOTICE, Weight.UNCHECKED)),
         *notices.unknown_limits(tanks),
     ]

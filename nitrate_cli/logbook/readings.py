@@ -19,7 +19,7 @@ BOUND = "|".join([*BELOW, ">=", ">", "≥", "over", "above"])
 _READING = re.compile(
     rf"{ABOUT}(?P<bound>{BOUND})?\s*(?P<first>{NUMBER})"
     rf"(?:{PPM}{TO}(?P<second>{NUMBER}))?\s*(?P<plus>\+)?{PPM}"
-    r"(?:\s*(?P<nitrogen>no3[- ]?n|as n)|\s*no3-?)?\s*\??"
+    r"(?:\s*(?P<nitrogen>no3[- ]?n|as n|mg[ -]?n\s*/\s*l)|\s*no3-?)?\s*\??"
     rf"(?:\s*\(?\s*(?:[x×*]\s*(?P<dilution>{NUMBER})|(?P<times>(?<=[\s(])\d+)[x×])\s*\)?)?"
 )
 

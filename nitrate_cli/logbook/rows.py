@@ -7,7 +7,7 @@ from math import inf
 
 from nitrate_cli.errors import CellError, Code, quoted
 from nitrate_cli.logbook.amounts import Amount
-from nitrate_cli.logbook.columns import Columns, is_after_change, is_nitrogen
+from nitrate_cli.logbook.columns import Columns
 from nitrate_cli.logbook.events import (
     HABITS,
     REFILLS,
@@ -15,21 +15,25 @@ from nitrate_cli.logbook.events import (
     TESTS,
     Event,
     Topic,
+    event_named,
     may_measure,
     parse_event,
+    reading_within,
     unknown_event,
     with_its_value,
 )
 from nitrate_cli.logbook.habits import Routine
+from nitrate_cli.logbook.headers import is_after_change, is_nitrogen
 from nitrate_cli.logbook.kits import parse_kit
 from nitrate_cli.logbook.measurements import Measured, parse_measurement, usual_unit
-from nitrate_cli.logbook.parameters import DEADLY, Parameter
+from nitrate_cli.logbook.parameters import DEADLY, Parameter, danger
+from nitrate_cli.logbook.quantities import Quantity
 from nitrate_cli.logbook.readings import parse_reading
 from nitrate_cli.logbook.records import Fault, Record, Records, Weight
 from nitrate_cli.logbook.refill_columns import refill_parser
 from nitrate_cli.logbook.values import Value, parse_value
 from nitrate_cli.model.kit import Kit
-from nitrate_cli.tables.cells import Reason, cells_of, is_blank
+from nitrate_cli.tables.cells import Reason, Row, cells_of, is_blank
 from nitrate_cli.tables.numbers import is_number
 from nitrate_cli.tables.table import Table
 from nitrate_cli.tables.timeline import DatedRow
@@ -40,10 +44,10 @@ def read_records(
 ) -> Records:
     """Whatever is said to have happened after the `latest` day is a fault."""
     reader = _Reader(table, columns, {dated.row.line: [] for dated in rows})
-    if columns.event is None:
-        reader.read_wide(rows, change_first)
-    else:
+    reader.read_wide(rows, change_first)
+    if columns.event is not None:
         reader.read_long(rows)
+    reader.account_for_the_rest()
     last_moment = datetime.combine(latest, time.max)
     for dated in rows:
         if dated.when > last_moment:
@@ -62,21 +66,29 @@ class _Reader:
         for column, quantity in self.columns.measured.items():
             cells = cells_of(plain, column)
             unit = usual_unit(quantity, set(cells))
-            parse = partial(parse_measurement, quantity=quantity, usual_unit=unit)
+            parse = partial(_measure, quantity, unit, column)
             self._read_column(rows, cells, quantity.parameter, parse)
         self._put_worst_last()
         change_first |= is_after_change(header.cell(events.get(Event.TANK_TEST)))
         for event in sorted(events, key=lambda event: change_first and event is Event.TANK_TEST):
             cells, name = cells_of(plain, events[event]), header.cell(events[event])
+            if self.columns.event is not None:
+                cells = [
+                    cell * (not self._has_test(row)) for cell, row in zip(cells, plain, strict=True)
+                ]
             if event in REFILLS:
                 parser = refill_parser(event, name, cells, rows, self.columns.tank)
             else:
                 parser = partial(_parse, event, header=name)
             self._read_column(rows, cells, event, parser)
+
+    def account_for_the_rest(self) -> None:
         faulted = {fault.problem.line for fault in self.records.faults}
         for line, found in self.records.by_line.items():
-            if not found and line not in faulted:  # its only amounts are zero
-                self.records.passed_over[line] = Reason.NOTHING
+            if found:
+                self.records.passed_over.pop(line, None)
+            elif line not in faulted:  # it has no value, or only amounts of zero
+                self.records.passed_over.setdefault(line, Reason.NOTHING)
 
     def read_long(self, rows: list[DatedRow]) -> None:
         """Rows that repeat an earlier one's cells repeat its record."""
@@ -88,14 +100,16 @@ class _Reader:
             if like := known.get(cells):
                 found.append(Record._make((dated, like.event, like.value, like.kit, None)))
                 continue
-            faults = len(self.records.faults)
+            records, faults = len(found), len(self.records.faults)
             self._read_long_row(dated)
-            if found and len(self.records.faults) == faults:
-                known[cells] = found[0]
+            if len(found) > records and len(self.records.faults) == faults:
+                known[cells] = found[-1]
 
     def _read_long_row(self, dated: DatedRow) -> None:
         row, columns = dated.row, self.columns
         name, text = row.cell(columns.event), row.cell(columns.value)
+        if is_blank(text) and not name:
+            return
         try:
             if not name:
                 what = f"the value {quoted(text)} has no event."
@@ -138,6 +152,11 @@ class _Reader:
             )
             self._fault(dated, error, Weight.of(record.event))
         self.records.by_line[dated.row.line] = kept
+
+    def _has_test(self, row: Row) -> bool:
+        """As its event and value, so that a nitrate column beside them only repeats it."""
+        name, text = row.cell(self.columns.event), row.cell(self.columns.value)
+        return event_named(name) in TESTS and not is_blank(text)
 
     def _put_worst_last(self) -> None:
         """Of two ammonia columns, the lower must not pass for a retest."""
@@ -190,20 +209,19 @@ class _Reader:
             what = f"the {topic} has no value, and {quoted(note)} is its note."
             error = CellError(what, "Move the number to the value's column.", Code.MISSING)
             self._fault(dated, error, Weight.of(topic))
-        else:
-            self.records.passed_over[dated.row.line] = Reason.NOTHING
 
     def _pass_over(self, dated: DatedRow, name: str, text: str) -> None:
         """An event that is not ours is skipped, unless it may hold a reading that matters."""
-        likely = with_its_value(name) or (
-            may_measure(name) if any(map(str.isdigit, text)) else None
-        )
-        if likely is None:
-            self.records.skipped.setdefault(name, []).append(dated.row.line)
-            self.records.passed_over[dated.row.line] = Reason.OTHER_EVENT
-        else:
+        if likely := with_its_value(name) or _may_be_reading(name, text):
             weight = min(Weight.of(likely), Weight.UNCHECKED)
             self._fault(dated, unknown_event(name, likely), weight)
+        elif held := reading_within(text):
+            what = f"{quoted(text)} may hold a reading of {held}."
+            remedy = f'Give that a row of its own, with the event "{held}".'
+            self._fault(dated, CellError(what, remedy, Code.AMBIGUOUS), Weight.UNCHECKED)
+        elif not (is_blank(text) and self.records.by_line[dated.row.line]):
+            self.records.skipped.setdefault(name, []).append(dated.row.line)
+            self.records.passed_over[dated.row.line] = Reason.OTHER_EVENT
 
     def _fault(self, dated: DatedRow, error: CellError, weight: Weight) -> None:
         problem, name = error.at(dated.row.line, "value"), dated.row.cell(self.columns.tank)
@@ -211,6 +229,7 @@ class _Reader:
 
 
 _EVENTS = frozenset(Event)
+_CHORES = ("add", "dos", "replac", "install", "clean", "bought", "order")
 
 
 @lru_cache(maxsize=4096)
@@ -220,11 +239,19 @@ def _parse(topic: Topic, text: str, header: str) -> Value:
     return parse_value(topic, text, header)
 
 
+def _may_be_reading(name: str, text: str) -> Parameter | None:
+    """`ammonia spike, up to 4` may be one, and `oxygen stone, added 2` is not."""
+    has_level = any(map(str.isdigit, text)) and not text.lower().startswith(_CHORES)
+    return may_measure(name) if has_level else None
+
+
+def _measure(quantity: Quantity, unit: str, column: int, text: str) -> Measured:
+    return parse_measurement(text, quantity, unit)._replace(column=column)
+
+
 def _danger(record: Record) -> float:
     level = record.value.value if isinstance(record.value, Measured) else None
-    if level is None or record.event not in DEADLY:
-        return -inf
-    return -level if record.event is Parameter.OXYGEN else level
+    return danger(record.event, level) if record.event in DEADLY else -inf
 
 
 def _is_nothing(value: Value) -> bool:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from nitrate_cli.errors import Code, Problem, quoted
 from nitrate_cli.logbook.columns import Columns
 from nitrate_cli.logbook.events import SETTINGS, Event, is_reading, may_measure
-from nitrate_cli.logbook.parameters import Parameter
+from nitrate_cli.logbook.headers import has_word
+from nitrate_cli.logbook.parameters import DEADLY, Parameter
 from nitrate_cli.logbook.records import Fault, Record, Records, Weight
 from nitrate_cli.logbook.rows import read_records
 from nitrate_cli.tables.cells import Row, is_blank, starts_with_number
@@ -91,11 +92,14 @@ def _take_out_readings(unnamed: list[DatedRow], records: Records) -> Iterator[Fa
 
 
 def _unclear_columns(table: Table, columns: Columns) -> Iterator[Fault]:
-    """Ammonia or nitrite under a header that is misspelt, or in a unit that is not known."""
-    for column in columns.unused(table) if columns.event is None else ():
+    """A deadly reading under a header that is misspelt, or in a unit that is not known."""
+    has_oxygen = any(each.parameter is Parameter.OXYGEN for each in columns.measured.values())
+    for column in columns.unused(table):
         header = table.header.cell(column)
         role = may_measure(header)
-        if role not in (Parameter.AMMONIA, Parameter.NITRITE) or role in table.options.columns:
+        if role not in DEADLY or role in table.options.columns:
+            continue
+        if role is Parameter.OXYGEN and (has_oxygen or not _may_be_oxygen(header)):
             continue
         if any(map(starts_with_number, table.cells(column))):
             problem = Problem(
@@ -106,6 +110,11 @@ def _unclear_columns(table: Table, columns: Columns) -> Iterator[Fault]:
                 "column",
             )
             yield Fault(problem, Weight.UNCHECKED, "")
+
+
+def _may_be_oxygen(header: str) -> bool:
+    """`To do` and `Tube OD` have its letters by chance."""
+    return has_word(header, ("ox", "o2", "sauerstoff", "zuurstof")) or header.startswith("DO")
 
 
 def _weight(row: Row | None, table: Table, columns: Columns) -> Weight:

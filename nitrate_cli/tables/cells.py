@@ -8,8 +8,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 _NOTHING = frozenset(
-    ["", "-", "--", "---", "–", "—", "/", "?", "na", "n/a", "n.a.", "#n/a", "nan", "null", "none"]
-)
+    ["", "-", "--", "---", "–", "—", "/", "?", "na", "n/a", "n.a.", "#n/a", "nan", "null", "none",
+     "nt", "n/t", "not tested", "no test", "untested", "not measured", "skipped"]
+)  # fmt: skip
 _TERMINAL_ESCAPE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _INVISIBLE = re.compile(
     r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]"

@@ -140,7 +140,7 @@ def parse_stamp(text: str) -> Stamp:
         seconds = round(86400 * float(text.replace(",", ".")))
         return _stamp_at(SPREADSHEET_EPOCH + timedelta(seconds=seconds))
     if _UNIX_TIME.fullmatch(text):
-        return _stamp_at(_UNIX_EPOCH + timedelta(seconds=int(text[:10])))
+        return _stamp_at(_UNIX_EPOCH + timedelta(seconds=int(text[:10])), utc_offset=timedelta())
     if inner := re.fullmatch(_INNER_CLOCK, text.lower()):
         day, clock = f"{inner['before']} {inner['after']}", inner["clock"]
     else:
@@ -176,9 +176,9 @@ def month_named(word: str) -> int | None:
     return months.pop() if len(word) >= 3 and len(months) == 1 else None
 
 
-def _stamp_at(moment: datetime) -> Stamp:
+def _stamp_at(moment: datetime, utc_offset: timedelta | None = None) -> Stamp:
     since_midnight = moment - datetime.combine(moment, datetime.min.time())
-    clock = Clock(since_midnight) if since_midnight else None
+    clock = Clock(since_midnight, utc_offset) if since_midnight or utc_offset is not None else None
     return Stamp((moment.year, moment.month, moment.day), DateOrder.YMD, clock)
 
 

@@ -17,7 +17,8 @@ _OF_THE_TEST = frozenset(
      "der", "muestreo", "medicion", "messung", "mesure", "meting"]
 )  # fmt: skip
 EVENT_NAMES = ("event", "event type", "action", "activity", "parameter", "ereignis", "evento",
-               "evenement", "gebeurtenis", "parametro", "parametre", "type")  # fmt: skip
+               "evenement", "gebeurtenis", "parametro", "parametre", "type", "parameter name",
+               "analyte", "determinand", "characteristic name")  # fmt: skip
 VALUE_NAMES = ("value", "amount", "reading", "result", "wert", "valor", "valeur", "waarde")
 UNIT_NAMES = ("unit", "units", "unit of measurement", "einheit", "unidad", "unite", "eenheid")
 _PLACE_WORDS = frozenset(
@@ -30,8 +31,9 @@ TANK_WORDS = frozenset(
      "cage", "raceway", "jaula"]
 )  # fmt: skip
 _LABEL_WORDS = frozenset(
-    ["id", "name", "no", "nr", "number", "code", "nombre", "nom", "naam", "de", "del", "du"]
-)
+    ["id", "name", "no", "nr", "number", "code", "nombre", "nom", "naam", "de", "del", "du",
+     "num", "label", "which", "select", "or"]
+)  # fmt: skip
 _NOTE_WORDS = frozenset(
     ["note", "notes", "comment", "comments", "remark", "remarks", "observations", "notiz",
      "notizen", "bemerkung", "bemerkungen", "kommentar", "nota", "notas", "observaciones",
@@ -56,8 +58,11 @@ def names_time(header: str) -> bool:
 
 
 def names_tank(header: str) -> bool:
-    words = [word for word in words_of(header) if word not in _LABEL_WORDS]
-    return len(words) == 1 and words[0].removesuffix("id").removesuffix("name") in TANK_WORDS
+    """As `tank_id`, `Fish tank`, `Which tank?` and `Tank/Pond` do."""
+    name = re.sub(r"^fish ?(?=tank|pond)", "", " ".join(words_of(header)))
+    words = [word for word in name.split() if word not in _LABEL_WORDS]
+    kinds = {word.removesuffix("id").removesuffix("name") for word in words}
+    return bool(kinds) and kinds <= TANK_WORDS and (len(words) == 1 or "system" not in kinds)
 
 
 def names_place(header: str) -> bool:

@@ -1,6 +1,9 @@
 """A row with nothing in the columns that are read: is it harmless, or was something lost?"""
 
-from collections.abc import Container, Iterator
+from bisect import bisect
+from collections.abc import Container, Iterable, Iterator
+from datetime import datetime
+from itertools import pairwise
 
 from nitrate_cli.errors import Code, Problem, quoted
 from nitrate_cli.tables.cells import Reason, Row, starts_with_number, words_of
@@ -19,10 +22,31 @@ def judge_idle_rows(
         if own in dates:
             yield row, _stray_number(row, no_numbers) or Reason.NOTHING
         elif not TANK_WORDS.isdisjoint(words_of(own)[:1]):
-            remedy = 'Put all rows in one table, with a "tank" column to tell them apart.'
-            yield row, Problem(f"{quoted(own)} starts another table.", remedy, row.line)
+            yield row, _another_table(own, row)
         else:
             yield row, _run_together(table, row) or Reason.COMMENT
+
+
+def second_tables(
+    table: Table, headings: list[Row], dated: Iterable[tuple[int, datetime]]
+) -> Iterator[tuple[Row, Problem]]:
+    """Headings after which the dates start over, as where each tank has a block of rows."""
+    if not headings or find_name_column(table) is not None:
+        return
+    lines = [row.line for row in headings]
+    blocks: dict[int, list[datetime]] = {}
+    for line, when in dated:
+        blocks.setdefault(bisect(lines, line), []).append(when)
+    for (_, above), (at, below) in pairwise(blocks.items()):
+        shared = min(max(above), max(below)) - max(min(above), min(below))
+        if 2 * shared > max(max(block) - min(block) for block in (above, below)):
+            row = headings[at - 1]
+            yield row, _another_table(next(filter(None, row.cells), ""), row)
+
+
+def _another_table(heading: str, row: Row) -> Problem:
+    remedy = 'Put all rows in one table, with a "tank" column to tell them apart.'
+    return Problem(f"{quoted(heading)} starts another table.", remedy, row.line)
 
 
 def _columns_not_for_numbers(table: Table, idle: list[Row]) -> list[int]:

@@ -17,7 +17,8 @@ _ROWS_SAMPLED = 4
 _SUMMARY_LABELS = frozenset(
     ["total", "totals", "grand total", "sum", "average", "avg", "mean", "median", "min", "max",
      "summe", "gesamt", "mittelwert", "durchschnitt", "promedio", "media", "moyenne", "totaal",
-     "gemiddelde"]
+     "gemiddelde", "target", "targets", "target range", "ideal", "ideal range", "safe range",
+     "goal", "optimal", "sollwert"]
 )  # fmt: skip
 # Not "#3", nor what a spreadsheet puts in place of a value: #REF!, #N/A or ########.
 _COMMENT = re.compile(r"```|#(?!\d|[^\s!?]+[!?]$|N/?[AVD]$|#{3,}$)")

@@ -45,13 +45,19 @@ def problems_by_name(
 
 def refuse_mixed_series(table: Table, rows: Sequence[DatedRow]) -> None:
     """Where dates repeat and some unused column of names tells the rows apart, ask what it is."""
-    if "tank" in table.options.columns or 4 * len({dated.when for dated in rows}) >= 3 * len(rows):
+    if "tank" in table.options.columns:
         return
+    moments_repeat = 4 * len({dated.when for dated in rows}) < 3 * len(rows)
     for column, header in enumerate(table.header.cells):
+        if names_note(header) or not (moments_repeat or names_place(header)):
+            continue
         names = [dated.row.cell(column) for dated in rows]
+        # One meter goes the round of several places, so their times differ but their days do not.
+        days = {dated.when.date() for dated in rows}
+        visits = {(dated.when.date(), name) for dated, name in zip(rows, names, strict=True)}
         if (
             all(name[:1].isalpha() for name in names)
-            and not names_note(header)
+            and (moments_repeat or 4 * len(days) < 3 * len(visits))
             and (2 * len(set(names)) <= len(names) or names_place(header))
             and len({(dated.when, dated.row.cell(column)) for dated in rows}) == len(rows)
         ):

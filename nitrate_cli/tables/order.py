@@ -1,9 +1,10 @@
 """The order in which dated rows happened."""
 
 from collections.abc import Iterable, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from itertools import pairwise
 
+from nitrate_cli.errors import Code, Problem
 from nitrate_cli.tables.timeline import DatedRow
 from nitrate_cli.words import listed
 
@@ -38,6 +39,18 @@ def misdated_by_a_year(groups: Iterable[Sequence[DatedRow]]) -> list[str]:
     return [
         f"The date falls back by nearly a year at line {listed(lines, most=3)}. Is the year right?"
     ]
+
+
+def newest_in_last_year(rows: Sequence[DatedRow], latest: date) -> list[Problem]:
+    """Where the last rows have such dates, the newest readings would pass for old ones."""
+    lines = _falls_of_a_year(rows)
+    tail = [dated for dated in rows if dated.row.line >= lines[-1]] if lines else []
+    newest = max((dated.when for dated in rows), default=datetime.min)
+    if not tail or any(d.when == newest or (latest - d.when.date()).days < 365 for d in tail):
+        return []
+    what = f'the date "{tail[0].when:%Y-%m-%d}" is nearly a year before the row above.'
+    remedy = "Correct the year, or move the row up among its dates."
+    return [Problem(what, remedy, tail[0].row.line, Code.AMBIGUOUS, "date")]
 
 
 def _falls_of_a_year(rows: Sequence[DatedRow]) -> list[int]:

@@ -23,7 +23,8 @@ _SENSORS = (
     "entity id", "entity", "statistic id", "sensor", "sensor name", "sensor id", "probe",
     "probe name", "channel", "topic", "metric", "field",
 )  # fmt: skip
-_LOOSE_NAMES = ("variable", "measurement", "name", "key")  # which a logbook may also have
+# A logbook may also have these.
+_LOOSE_NAMES = ("variable", "measurement", "name", "key", "test", "test name")
 _KINDS = ("type", "probe type", "sensor type")
 _NO_STATE = ("unavailable", "unknown")
 _ROWS_SAMPLED = 200

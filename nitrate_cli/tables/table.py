@@ -26,7 +26,7 @@ __all__ = [
 
 ROLES = (
     "date", "time", "tank", "event", "value", "unit", "nitrate", "tap", "change", "dose",
-    "top-up", "kit", "nitrite", "ammonia", "note",
+    "top-up", "kit", "nitrite", "ammonia", "oxygen", "note",
 )  # fmt: skip
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ from nitrate_cli.tables.dates import (
     unreadable_date,
 )
 from nitrate_cli.tables.grid import Table
-from nitrate_cli.tables.idle_rows import judge_idle_rows
+from nitrate_cli.tables.idle_rows import judge_idle_rows, second_tables
 from nitrate_cli.tables.name_column import DITTO
 
 _ORDER_NAMES = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
@@ -92,6 +92,11 @@ def read_timeline(table: Table, used: Iterable[int | None]) -> Timeline:
             problems.append(verdict)
             left_out[row.line] = row
     rows = _in_one_zone(dated)
+    headings = [row for row in idle if passed_over.get(row.line) is Reason.COMMENT]
+    for row, problem in second_tables(table, headings, ((d.row.line, d.when) for d in rows)):
+        del passed_over[row.line]
+        problems.append(problem)
+        left_out[row.line] = row
     return Timeline(rows, problems, date_column, time_column, order, left_out, passed_over)
 
 
@@ -175,16 +180,25 @@ def _no_such_day(text: str, stamp: Stamp | None, order: DateOrder) -> CellError:
 
 
 def _in_one_zone(dated: list[tuple[datetime, Clock | None, Row]]) -> list[DatedRow]:
-    """Times with an offset move to the commonest offset, so that gaps and order are true."""
+    """Times with an offset move to the commonest offset, so that gaps and order are true.
+
+    Programs write UTC wherever the water is, so that moves on to this computer's zone. Where every
+    time is midnight, only days were meant.
+    """
     offsets = Counter(
         clock.utc_offset for _, clock, _ in dated if clock and clock.utc_offset is not None
     )
     home = max(offsets, key=lambda offset: (offsets[offset], offset), default=timedelta())
+    is_utc = not home and any(
+        c and c.since_midnight and c.utc_offset is not None for _, c, _ in dated
+    )
     rows = []
     for when, clock, row in dated:
         if clock:
             when += clock.since_midnight
             if clock.utc_offset is not None:
                 when += home - clock.utc_offset
+                if is_utc and when.year > 1970:  # Windows knows no local time before that
+                    when = when.replace(tzinfo=UTC).astimezone().replace(tzinfo=None)
         rows.append(DatedRow._make((when, clock is not None, row)))
     return rows

@@ -4,7 +4,7 @@ from math import inf
 import pytest
 
 from nitrate_cli.errors import CellError, InputError
-from nitrate_cli.logbook.columns import looks_like_logbook
+from nitrate_cli.logbook.kind import looks_like_logbook
 from nitrate_cli.logbook.limits import Limit, StatedLimit, parse_limit
 from nitrate_cli.logbook.quantities import parameter_of
 from tests.building import contents_of, logbook_of, table_of, tank_of

@@ -38,6 +38,7 @@ class Roles(NamedTuple):
         wide |= {column: str(each.parameter) for column, each in found.measured.items()}
         notes = table.candidates("note", names_note)
         note = notes[0] if notes else None
+        wide = wide if found.event is None else {}
         return cls(wide, found.tank, note, found.kit, found.event, found.value, found.unit)
 
     @classmethod
