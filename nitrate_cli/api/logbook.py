@@ -304,9 +304,12 @@ class Logbook(Editable[Contents]):
             days = max(FORECAST_DAYS, what_if.days_needed(standing.day))
         options.count("days", days, 0, options.MOST_DAYS)
         level = found.level or find_level(standing, asked.interval, verb)
-        standing = what_if.dosed(standing)
-        ahead = forecast(standing, days, asked.interval, what_if.schedule(standing, days))
-        return TankForecast(tank.name, found, standing, level, ahead, asked.interval)
+        standing, changes = what_if.dosed(standing), what_if.schedule(standing, days)
+        rows = ahead = forecast(standing, days, asked.interval, changes)
+        if standing.taken_on_trust:
+            doubting = find_standing(tank, standing.filtered, standing.start, trusting=False)
+            rows = forecast(what_if.dosed(doubting), days, asked.interval, changes).covering(ahead)
+        return TankForecast(tank.name, found, standing, level, ahead, rows, asked.interval)
 
     def _plan(
         self, tank: Tank, asked: Question, intervals: Iterable[int], away: int | None

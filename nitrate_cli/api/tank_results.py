@@ -35,7 +35,8 @@ class TankForecast(Part):
     answer: Answer
     standing: Standing
     level: Level
-    ahead: Forecast
+    ahead: Forecast  # which takes a doubted high reading at its word
+    rows: Forecast  # whose medians do not, since most such tests are botched
     interval: float
 
     @property
@@ -56,7 +57,7 @@ class TankForecast(Part):
         return next_swatches(self.standing)
 
     def columns(self) -> Columns:
-        ahead = self.ahead
+        ahead = self.rows
         found: Columns = {
             "date": [day.isoformat() for day in ahead.days],
             **_estimate_columns("nitrate", ahead.nitrate),

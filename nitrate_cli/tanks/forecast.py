@@ -23,6 +23,12 @@ class Forecast(NamedTuple):
     p_below: Array
     changes: Schedule
 
+    def covering(self, worse: "Forecast") -> "Forecast":
+        """The same medians, with the upper end and the chance of the worse case."""
+        high = np.maximum(self.nitrate.high, worse.nitrate.high)
+        p_above = np.maximum(self.p_above, worse.p_above)
+        return self._replace(nitrate=self.nitrate._replace(high=high), p_above=p_above)
+
     def vague_from(self, limit: float) -> date | None:
         """The day from which the range outgrows the limit, the start's and most of the level."""
         width = self.nitrate.high - self.nitrate.low

@@ -73,7 +73,7 @@ class _Spell(NamedTuple):
     """A run of readings above a limit, in a tank that had been neglected."""
 
     parameter: Parameter
-    worst: float  # over the limit
+    doubled: bool  # it reached twice the limit
     ended: date | None
 
 
@@ -105,7 +105,7 @@ def _usual_most(tank: Tank, limits: Mapping[Parameter, Limit], today: date) -> t
         return safety.MOST_IN_ACID, "acid"
     if water_of(tank) is safety.Water.MARINE:
         return safety.MOST_GENTLY, "marine"
-    if any(s.parameter is Parameter.NITRATE and s.worst >= 2 and not s.ended for s in spells):
+    if any(s.parameter is Parameter.NITRATE and s.doubled and not s.ended for s in spells):
         return safety.MOST_GENTLY, "neglected"
     return safety.MOST_USUALLY, ""
 
@@ -124,7 +124,7 @@ def _neglected_spells(tank: Tank, limits: Mapping[Parameter, Limit]) -> Iterator
             run = list(group)
             if past:
                 if _is_neglected(tank, run[-1][0].date()):
-                    yield _Spell(parameter, max(r[1] for r in run) / limit.high, ended)
+                    yield _Spell(parameter, max(r[1] for r in run) >= 2 * limit.high, ended)
                 break
             ended = run[-1][0].date()
 

@@ -174,7 +174,7 @@ def run_through(tank: Tank, model: Model, earlier: Filtered | None = None) -> Fi
     return Filtered(entries, bank, list(recent), latest_test, knows_rate)
 
 
-def find_standing(tank: Tank, filtered: Filtered, now: datetime) -> Standing:
+def find_standing(tank: Tank, filtered: Filtered, now: datetime, trusting: bool = True) -> Standing:
     """As of `now`, or of the last entry if that is later."""
     tank = tank._replace(entries=filtered.entries)
     last, bank, step = tank.entries[-1], filtered.bank, filtered.latest_test
@@ -182,7 +182,7 @@ def find_standing(tank: Tank, filtered: Filtered, now: datetime) -> Standing:
     limit, test = limits_of(tank, start.date())[Parameter.NITRATE], step.entry.action
     assert isinstance(test, Test)
     on_trust = step.flag is Flag.SUSPECT and side_of(test.face_value, limit, bound_of(test)) > 0
-    state = filtered.recent[-1].after
+    on_trust, state = on_trust and trusting, filtered.recent[-1].after
     if on_trust:  # as if a second test had confirmed it
         again = [step.entry, *entries_since(tank, step.entry)]
         state = deque(run_filter(again, bank, step.after), maxlen=1)[0].after

@@ -47,7 +47,9 @@ def test_a_doubted_high_reading_is_never_answered_with_the_low_estimate(cases):
     log = Logbook(cases / "alerts/high-then-change.csv", as_of="2027-01-04")
     (found,) = log.status()
     assert log.filter().to_pandas().flag.iloc[-2] == "suspect"
-    assert min(found.nitrate, log.forecast().to_pandas().nitrate[0]) > 80
+    (ahead,), row = (forecast := log.forecast()), forecast.to_pandas().iloc[0]
+    assert min(found.nitrate, ahead.level.nitrate, ahead.ahead.nitrate.value[0]) > 80
+    assert min(row.nitrate_high / 120, row.p_above / 0.9) > 1
     assert "If that test is right" in found.message
     assert found.next_test == found.day
 
@@ -105,6 +107,7 @@ def test_a_dose_clears_a_low_reading(status):
         ([(0, "nitrite", 1), (0, "salinity", 35)], ()),
         ([(0, "oxygen", 3)], ("reading",)),
         ([(0, "ph", 5)], ()),
+        ([(1, "limit", "ammonia 0"), (0, "ammonia", 0)], ()),
         ([(1, "limit", "pH 6.5 to 7.5"), (0, "ph", 6)], ("reading",)),
         ([(0, "ph", "blue")], ()),
         ([(0, "ammonia", "green")], ("unread",)),
@@ -179,3 +182,8 @@ def test_a_logbook_with_two_rows_a_day_is_not_taken_for_a_pond(nitrate, write, h
     rows = "".join(f"2026-05-{day},80,\n2026-05-{day}{clock},,25%\n" for day in range(20, 32))
     said = nitrate("status", write(f"date,nitrate,{header}\n{rows}"), "--as-of", TODAY).said
     assert "Nitrate read 80 ppm" in said
+
+
+def test_a_limit_of_zero_in_a_neglected_tank(status):
+    found = status((0, "tank test", 10), (0, "limit", "ammonia 0"), (0, "ammonia", 0.25))
+    assert (found.reasons, found.change_percent) == (("reading",), 50)

@@ -11,6 +11,7 @@ from nitrate_cli.tanks import remarks
 from nitrate_cli.words import listed
 
 _DAILY_ROWS = 31
+_MEDIAN_DOUBTS = "Until a retest, go by nitrate_high and p_above: the column nitrate doubts it."
 
 
 def forecast_view(found: TankForecast) -> list[Block]:
@@ -35,6 +36,7 @@ def cautions(found: TankForecast) -> list[str]:
     return [
         *(line.text for line in danger_view(found.status)),
         *unsupported,
+        *[_MEDIAN_DOUBTS] * found.standing.taken_on_trust,
         *doubts(found),
         *vagueness(found),
         *remarks.habits(found.standing),
