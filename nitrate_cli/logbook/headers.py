@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 from nitrate_cli.logbook.amounts import Measure, unit_in
 from nitrate_cli.logbook.events import CHANGE_NAMES, TOP_UP_NAMES, Event, resembles
-from nitrate_cli.logbook.quantities import AROUND_A_DOSE
+from nitrate_cli.logbook.quantities import AROUND_A_DOSE, parameter_of
 from nitrate_cli.tables.cells import words_of
 from nitrate_cli.tables.headers import bare_name, names_note
 
@@ -91,7 +91,9 @@ def _has_phrase(header: str, phrases: Iterable[str]) -> bool:
         for form in (phrase, phrase.replace(" ", ""))
         for ending in ("", "s", "d")
     )
-    return found and not has_word(header, (*_NOT_A_RESULT, *_NITRATE)) and not names_note(header)
+    if not found or names_note(header) or parameter_of(header):  # as in "pH after water change"
+        return False
+    return not has_word(header, (*_NOT_A_RESULT, *_NITRATE))
 
 
 def _is_dosed(header: str) -> bool:

@@ -49,7 +49,8 @@ _TOTAL = r"\b(?:total\w*|gesamt\w*|tan|nh4n?|nh3nh4|nh4nh3|amm?oni(?:um|o))\b"
 # Another water, something put in, or a figure that was not measured.
 _NOT_THE_WATER = (
     r"\b(?:tap\w*|source|mains|leitung\w*|grifo|robinet|kraan\w*|leiding\w*|ro|rodi|mix\w*"
-    r"|new (?:salt ?)?water|dos(?:e|ed|es|ing|is|age)|add|added|up|down|buffer|remover|reducer"
+    r"|new (?:salt ?)?water|dos(?:e|ed|es|ing|is|age)|add|added|buffer|remover|reducer"
+    r"|(?:ph|kh|gh|alk|temp\w*) (?:up|down)|top ?(?:up|off)|^(?:water ?change|wc)"
     r"|reactor|pump|heater|(?<!g )ml(?! l\b)|tsp|limit|target|goal|ideal|set|setpoint|since|days"
     r"|next|due|alarm|replaced|installed|cleaned|flag|qc|calibrat\w+|delta|diff\w*|bought|expir\w+)\b"
 )
@@ -58,6 +59,7 @@ _OF_THE_AIR = (
 )
 _REMINDER = (
     r"(?i)\b(?:limit|target|goal|ideal|max|min|safe|should be)\W{0,4}\d[\d.,-]*"
+    r"|\((?:limit|target|goal|ideal|add)\W+(?:is|of|none|zero|nil|under|below|\d)[^()]*\)"
     r"|\b\d+ ?(?:ml (?:sample|tube|vial)|drops)\b"
 )
 AROUND_A_DOSE = r"\b(?:before|after|pre|post) ?dos\w+"

@@ -4,15 +4,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
 from nitrate_cli.errors import Code, Problem, quoted, refusal
-from nitrate_cli.tables.cells import name_key, tidy
+from nitrate_cli.tables.cells import name_key, tidy, words_of
 from nitrate_cli.tables.grid import Table
-from nitrate_cli.tables.headers import names_note, names_place
+from nitrate_cli.tables.headers import TANK_WORDS, bare_name, names_note, names_place
 from nitrate_cli.tables.timeline import DatedRow, Timeline
 from nitrate_cli.words import listed
 
 __all__ = ["by_name", "name_key", "pick", "problems_by_name", "refuse_mixed_series", "same_name"]
 
 Group = TypeVar("Group")
+
+_SAMPLES = ("sample", "sample type", "sample name", "source", "water", "water source", "from")
 
 
 def by_name(rows: Iterable[DatedRow], column: int | None) -> dict[str, list[DatedRow]]:
@@ -49,24 +51,29 @@ def refuse_mixed_series(table: Table, rows: Sequence[DatedRow]) -> None:
         return
     moments_repeat = 4 * len({dated.when for dated in rows}) < 3 * len(rows)
     for column, header in enumerate(table.header.cells):
-        if names_note(header) or not (moments_repeat or names_place(header)):
-            continue
-        names = [dated.row.cell(column) for dated in rows]
-        # One meter goes the round of several places, so their times differ but their days do not.
-        days = {dated.when.date() for dated in rows}
-        visits = {(dated.when.date(), name) for dated, name in zip(rows, names, strict=True)}
-        if (
-            all(name[:1].isalpha() for name in names)
-            and (moments_repeat or 4 * len(days) < 3 * len(visits))
-            and (2 * len(set(names)) <= len(names) or names_place(header))
-            and len({(dated.when, dated.row.cell(column)) for dated in rows}) == len(rows)
-        ):
+        may_part = moments_repeat or names_place(header) or bare_name(header) in _SAMPLES
+        if may_part and not names_note(header) and _parts_waters(header, column, rows):
             raise table.error(
-                f"dates repeat, and only {quoted(header)} tells such rows apart.",
-                f'Give --column "tank={header}" if they are different waters, '
-                "or --column tank= if not.",
+                f"only {quoted(header)} tells apart rows that may be of different waters.",
+                f'Give --column "tank={header}" if they are, or --column tank= if not.',
                 code=Code.AMBIGUOUS,
             )
+
+
+def _parts_waters(header: str, column: int, rows: Sequence[DatedRow]) -> bool:
+    names = [dated.row.cell(column) for dated in rows]
+    kinds = {word for name in set(names) for word in words_of(name)[:1]}
+    if "tap" in kinds and not TANK_WORDS.isdisjoint(kinds):
+        return True
+    moments = [dated.when for dated in rows]
+    # One meter goes the round of several places, so their times differ but their days do not.
+    rounds = [when.date() for when in moments] if names_place(header) else moments
+    return (
+        all(name[:1].isalpha() for name in names)
+        and 4 * len(set(rounds)) < 3 * len(set(zip(rounds, names, strict=True)))
+        and (2 * len(set(names)) <= len(names) or names_place(header))
+        and len(set(zip(moments, names, strict=True))) == len(rows)
+    )
 
 
 def pick(groups: Mapping[str, Group], wanted: str | None, source: str) -> dict[str, Group]:

@@ -24,6 +24,9 @@ def reasons(nitrate, write):
         ("Ammonia (5 ml sample)", 4, "reading"),
         ("Nitrite (5 drops)", 4, "reading"),
         ("Ammonia after dose", 4, "reading"),
+        ("Ammonia (target is zero)", 4, "reading"),
+        ("Enter nitrite (add 5 drops)", 4, "reading"),
+        ("Ammonia after water change", 0.5, "reading"),
         ("'trite", 4, "reading"),
         ("ODO mg/L", 1, "reading"),
         ("DO (%)", 15, "reading"),
@@ -48,6 +51,9 @@ def test_a_column_that_may_be_deadly_is_read_or_reported(reasons, header, cell, 
         ("Date,Analyte,Result,MDL\n2026-01-03,Nitrate,5,0.1\n2026-01-03,Nitrite,3,0.1", "reading"),
         ("date,event,value\n2026-01-03,nitrate,10\n2026-01-03,water test,ammonia 4", "unread"),
         ("date,event,value\n2026-01-03,nitrate,10\n2026-01-03,ammonia spike,up to 4", "unread"),
+        ("date,event,value\n2026-01-03,nitrate,10\n2026-01-03,ammonia went up,4", "unread"),
+        ("Date,Sample,Ammonia,Nitrate\n2026-01-03,Tank,4,20\n2026-01-03,Tap,0,5", "unread"),
+        ("Date,Source,Ammonia,Nitrate\n2026-01-02,RO,0,10\n2026-01-03,Tap,0,10", ""),
         ("date,event,value\n2026-01-03,nitrate,10\n2026-01-03,oxygen stone,added 2", ""),
         ("Date,Ammonia,Nitrate\nIdeal,0,<20\n2026-01-03,0,10\nTarget,0,<20", ""),
         (
@@ -70,6 +76,7 @@ def test_a_long_log_with_columns_of_readings_gives_each_test_once(nitrate, write
     assert [entry.text for entry in tank_of(log.read_text()).entries] == [
         "40", "20", "30%", "10", "5",
     ]  # fmt: skip
+    assert "tank test 40" in nitrate("undo", log, "--line", 2).said
 
 
 def test_the_estimates_in_our_own_output_are_no_tests(nitrate, write):

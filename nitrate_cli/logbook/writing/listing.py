@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from nitrate_cli.errors import Code, Problem, refusal
-from nitrate_cli.logbook.events import Event
+from nitrate_cli.logbook.events import REFILLS, Event
 from nitrate_cli.logbook.writing.sheet import Place
 from nitrate_cli.logbook.writing.snapshot import LOG, Snapshot, Spot
 from nitrate_cli.logbook.writing.spelling import event_of, one_line, unguarded
@@ -87,6 +87,9 @@ class Listing:
         elif roles.is_long:
             event, value = event_of(row.cell(roles.event)), self._typed(spot, roles.value)
             value += f" {row.cell(roles.unit)}".rstrip() if value[-1:].isdigit() else ""
+            held = [f"{name} {row.cell(at)}" for at, name in roles.readings.items() if row.cell(at)]
+            if held and not value and event not in REFILLS:
+                event, value = "", ", ".join(held)
         else:
             event, value, note = (Event.NOTE.value if note else ""), note, ""
         written = row.cell(sheet.timeline.date_column) if spot.line in sheet.rows else ""

@@ -23,6 +23,7 @@ def is_alone(log: Snapshot, spot: Spot) -> bool:
     """Whether the row holds nothing besides this entry, in any column."""
     sheet = log.sheets[spot.file]
     roles, timeline = sheet.roles, sheet.timeline
-    own = {timeline.date_column, timeline.time_column, spot.column, *roles[1:]}
+    labels = timeline.date_column, timeline.time_column, roles.tank, roles.note, roles.kit
+    own = {spot.column, *labels}
     cells = sheet.rows[spot.line].cells if spot.line in sheet.rows else []
     return all(is_blank(cell) for column, cell in enumerate(cells) if column not in own)

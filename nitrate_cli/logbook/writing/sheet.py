@@ -30,6 +30,7 @@ class Roles(NamedTuple):
     event: int | None = None
     value: int | None = None
     unit: int | None = None
+    readings: Mapping[int, str] = {}  # a long table's columns of them, which are never written to
 
     @classmethod
     def of_logbook(cls, table: Table) -> "Roles":
@@ -38,8 +39,9 @@ class Roles(NamedTuple):
         wide |= {column: str(each.parameter) for column, each in found.measured.items()}
         notes = table.candidates("note", names_note)
         note = notes[0] if notes else None
-        wide = wide if found.event is None else {}
-        return cls(wide, found.tank, note, found.kit, found.event, found.value, found.unit)
+        if found.event is None:
+            return cls(wide, found.tank, note, found.kit)
+        return cls({}, found.tank, note, found.kit, found.event, found.value, found.unit, wide)
 
     @classmethod
     def of_pond(cls, table: Table, variables: Mapping[int, str]) -> "Roles":
@@ -52,7 +54,7 @@ class Roles(NamedTuple):
 
     @property
     def with_content(self) -> list[int | None]:
-        return [self.event, self.value, *self.wide]
+        return [self.event, self.value, *self.wide, *self.readings]
 
 
 class Place(NamedTuple):
