@@ -57,6 +57,7 @@ def forecast(
 ) -> None:
     """Say where nitrate stands, and where it is heading."""
     from nitrate_cli.output.views.forecast import cautions, forecast_view
+    from nitrate_cli.output.views.plan import assumed_limits
     from nitrate_cli.output.views.status import status_view
 
     out.check([log, models.params], plot)
@@ -79,6 +80,7 @@ def forecast(
     if out.chosen_format is not Format.TABLE:
         for part in found:
             notify_about(part.name, *cautions(part))
+        notify(assumed_limits(part.standing for part in found))
     out.emit(Result(f.name, f.columns, partial(forecast_view, f)) for f in out.in_order(found))
     notify(found.notices)
 

@@ -33,15 +33,15 @@ def plan(
     as_of: AsOfOption = None,
 ) -> None:
     """Say when to change water, and how much."""
-    from nitrate_cli.output.views.plan import advice_view, assumed_limit, plan_view
+    from nitrate_cli.output.views.plan import advice_view, assumed_limits, plan_view
 
     out.check([log, models.params])
     logbook = open_logbook(log, table, reading, models)
     found = logbook.plan(as_of, every=every, away=away, risk=risk, interval=out.interval)
     if out.chosen_format is not Format.TABLE:
         for each in found:
-            said = (line.text for line in advice_view(each))
-            notify_about(each.name, *said, *assumed_limit(each.answer.standing))
+            notify_about(each.name, *(line.text for line in advice_view(each)))
+        notify(assumed_limits(each.answer.standing for each in found))
     out.emit(Result(p.name, p.columns, partial(plan_view, p)) for p in out.in_order(found))
     notify(found.notices)
 

@@ -27,12 +27,12 @@ _DILUTIONS = (2, 4, 10, 20, 50)
 class Why(StrEnum):
     DOUBTED = "the last one was far from what was expected"
     OFF_CHART = "the last one was off the chart"
-    PROGRESS = "to check that it is back inside the limit"
+    PROGRESS = "to check that it is inside the limit"
     RATE = "to learn how fast it builds up"
     STOCK = "the stock has changed"
     BEFORE_CHANGE = "just before a change, it tells the most"
     BEFORE_DOSE = "the dose may not be needed yet"
-    ROUTINE = "to keep the estimate honest"
+    ROUTINE = "the estimate needs checking by then"
     OVERDUE = "nothing can be advised without it"
 
 

@@ -32,9 +32,8 @@ def change_step(changes: Changes, standing: Standing, pace: Pace, lasts: int) ->
     if len(changes.planned) > 1:
         text = f"{text[:-1]}, {_the_rest(changes, standing)}."
     if changes.inside_on and standing.knows_rate:
-        text += (
-            f" That should bring nitrate under {limit} by {dated(changes.inside_on, first.day)}."
-        )
+        by = f" by {dated(changes.inside_on, first.day)}" if len(changes.planned) > 1 else ""
+        text += f" That should bring nitrate under {limit}{by}."
     elif first.holds and standing.knows_rate:
         text += f" That should keep nitrate under {limit} for {counted(lasts, 'day')}."
     if not first.holds:

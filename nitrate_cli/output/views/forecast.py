@@ -4,7 +4,6 @@ from nitrate_cli.api.tank_results import TankForecast
 from nitrate_cli.output.result import Block, Grid, Paragraph
 from nitrate_cli.output.sketch import sketch
 from nitrate_cli.output.views.answer import answer_view, assumptions, doubts
-from nitrate_cli.output.views.plan import assumed_limit
 from nitrate_cli.output.views.status import danger_view
 from nitrate_cli.rounding import chance, day_name, estimate_and_range
 from nitrate_cli.tanks import remarks
@@ -40,7 +39,6 @@ def cautions(found: TankForecast) -> list[str]:
         *doubts(found),
         *vagueness(found),
         *remarks.habits(found.standing),
-        *assumed_limit(found.standing),
     ]
 
 

@@ -1,5 +1,7 @@
 """`plan`: the next thing to do, then the routines."""
 
+from collections.abc import Iterable
+
 from nitrate_cli.api.tank_results import TankPlan
 from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.logbook.settings import Settings
@@ -11,7 +13,7 @@ from nitrate_cli.tanks.amounts import change_text
 from nitrate_cli.tanks.away import Away
 from nitrate_cli.tanks.routines import Routine
 from nitrate_cli.tanks.standing import Standing
-from nitrate_cli.words import counted
+from nitrate_cli.words import counted, listed
 
 
 def plan_view(plan: TankPlan) -> list[Block]:
@@ -44,10 +46,12 @@ def routines_view(plan: TankPlan) -> list[Block]:
     return [Grid(headers, rows, "<<>>"), Paragraph(note, "aside")]
 
 
-def assumed_limit(standing: Standing | None) -> list[str]:
-    if standing is None or standing.tank.settings.limit:
+def assumed_limits(standings: Iterable[Standing | None]) -> list[str]:
+    limits = {each.limit for each in standings if each and not each.tank.settings.limit}
+    if not limits:
         return []
-    return [f"With no limit stated, {standing.limit} is assumed. Add a limit row or --limit."]
+    assumed = listed(sorted(limits, reverse=True), "or")
+    return [f"With no limit stated, {assumed} is assumed. Add a limit row or --limit."]
 
 
 def _away(plan: TankPlan, away: Away) -> list[Paragraph]:
