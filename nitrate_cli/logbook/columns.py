@@ -50,7 +50,8 @@ class Columns(NamedTuple):
 
 
 def find_columns(table: Table) -> Columns:
-    event_columns = table.candidates("event", named(EVENT_NAMES))
+    plainly = table.candidates("event", named(("event",)))
+    event_columns = plainly or table.candidates("event", named(EVENT_NAMES))
     value_columns = table.candidates("value", named(VALUE_NAMES))
     notes = table.candidates("note", names_note)
     tank, kit = find_name_column(table), table.column("kit", named(_KIT))

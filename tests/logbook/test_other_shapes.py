@@ -47,6 +47,7 @@ def test_a_column_that_may_be_deadly_is_read_or_reported(reasons, header, cell, 
     ("content", "reason"),
     [
         ("date,event,value,ammonia\n2026-01-03,tank test,10,4", "reading"),
+        ("date,event,value,analyte\n2026-01-03,tank test,10,NO3", ""),
         ("Date,Test,Result\n2026-01-03,Nitrate,10\n2026-01-03,Ammonia,4", "reading"),
         ("Date,Analyte,Result,MDL\n2026-01-03,Nitrate,5,0.1\n2026-01-03,Nitrite,3,0.1", "reading"),
         ("date,event,value\n2026-01-03,nitrate,10\n2026-01-03,water test,ammonia 4", "unread"),
