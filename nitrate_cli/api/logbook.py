@@ -9,6 +9,7 @@ from typing import Unpack
 import numpy as np
 
 from nitrate_cli.api import options
+from nitrate_cli.api.answers import Answers
 from nitrate_cli.api.cores import on_every_core
 from nitrate_cli.api.editing import Editable
 from nitrate_cli.api.models import chosen_model
@@ -32,20 +33,14 @@ from nitrate_cli.logbook.reader import LogOptions, parse_logbook
 from nitrate_cli.logbook.settings import Settings
 from nitrate_cli.logbook.values import parse_value
 from nitrate_cli.tables.names import pick
-from nitrate_cli.tanks import remarks
 from nitrate_cli.tanks.alerts import unread_file, with_forecast_alerts
-from nitrate_cli.tanks.answer import Answer, Question, answer
-from nitrate_cli.tanks.away import plan_away
-from nitrate_cli.tanks.forecast import forecast
-from nitrate_cli.tanks.level import find_level
+from nitrate_cli.tanks.answer import Answer, Question
 from nitrate_cli.tanks.limits import with_assumed_source
-from nitrate_cli.tanks.routines import USUAL_ROUTINES, Routine, Routines
-from nitrate_cli.tanks.safety import UNTESTED_AFTER
-from nitrate_cli.tanks.standing import find_standing, run_through, so_far
+from nitrate_cli.tanks.routines import USUAL_ROUTINES
 from nitrate_cli.tanks.status import Kind, Status
 from nitrate_cli.words import listed
 
-FORECAST_DAYS, LASTS_DAYS, MOST_PLAN_DAYS = 14, 7, 365
+LASTS_DAYS, MOST_PLAN_DAYS = 7, 365
 
 
 class Logbook(Editable[Contents]):
@@ -77,7 +72,7 @@ class Logbook(Editable[Contents]):
         self.overrides = {event: str(text) for event, text in given.items() if text is not None}
         self.change_first = change_first
         self.model = chosen_model(model, set or {}, params)
-        self._answers: dict[str | None, tuple[Question, Answer]] = {}
+        self._answers = Answers(self.name, self.model)
         self._log_options(None)  # a bad option is refused before any file is read
 
     def status(
@@ -98,18 +93,17 @@ class Logbook(Editable[Contents]):
         tanks = self._tanks(contents, tank)
 
         def status_of(tank: Tank) -> Status:
-            return self._answer(tank, asked).status
+            return self._answers.of(tank, asked).status
 
         found = on_every_core(status_of, tanks) if once else list(map(status_of, tanks))
-        owned = {problem for each in contents.tanks for problem in each.problems}
-        if not (tank or self.tank) and (stray := [p for p in contents.problems if p not in owned]):
-            found.append(unread_file(InputError(self.name, stray), Kind.LOGBOOK, asked.now.date()))
-        return Statuses(found, notices_about(tanks, contents))
+        return Statuses(found + ([] if tank else self._unowned(contents, asked)), contents.notices)
 
     def answer(self, as_of: Day | None = None, *, tank: str | None = None) -> list[Answer]:
         """What each `status` stands on: the tank as read, its estimate and its pace."""
         asked = self._question(as_of)
-        return [self._answer(t, asked) for t in self._tanks(self.contents(self.day(as_of)), tank)]
+        return [
+            self._answers.of(t, asked) for t in self._tanks(self.contents(self.day(as_of)), tank)
+        ]
 
     def forecast(
         self,
@@ -129,7 +123,9 @@ class Logbook(Editable[Contents]):
         asked = self._question(as_of, interval)
         tanks, notices = self._tested(as_of, tank, skip_unread)
         dated = self.day(as_of) is not None
-        return Results((self._forecast(t, asked, days, what_if, dated) for t in tanks), notices)
+        return Results(
+            (self._answers.forecast(t, asked, days, what_if, dated) for t in tanks), notices
+        )
 
     def alerts(
         self,
@@ -146,17 +142,18 @@ class Logbook(Editable[Contents]):
         """The tanks in trouble, as `status` judges them but for `days`, `risk` and a what-if."""
         what_if = WhatIf.checked(change, on, every, dose, self.clock().date())
         asked, risk = self._question(as_of, interval), options.share("risk", risk)
-        tanks = self._tanks(self.contents(self.day(as_of)), None)
-        by_status = {id(self._answer(each, asked).status): each for each in tanks}
-        found = []
-        for status in self.status(as_of, interval=interval):
-            tank, ahead = by_status.get(id(status)), None
-            if tank and tank.tests:
-                ahead = self._forecast(tank, asked, days, what_if, self.day(as_of) is not None)
-                if ahead.answer.level:
-                    changes = ahead.ahead.changes
-                    status = with_forecast_alerts(status, ahead.standing, days, risk, changes)
-            found.append(TankAlert(tank.name if tank else None, status, ahead))
+        contents, dated = self.contents(self.day(as_of)), self.day(as_of) is not None
+        options.count("days", days, 0, options.MOST_DAYS)
+        found = [TankAlert(None, status, None) for status in self._unowned(contents, asked)]
+        for tank in self._tanks(contents, None):
+            answer, ahead = self._answers.of(tank, asked), None
+            status = answer.status
+            if answer.standing:
+                ahead = self._answers.forecast(tank, asked, days, what_if, dated)
+            if ahead and answer.level:
+                changes = ahead.ahead.changes
+                status = with_forecast_alerts(status, ahead.standing, days, risk, changes)
+            found.append(TankAlert(tank.name, status, ahead))
         return Results(sorted((a for a in found if a.status.alerts), key=lambda a: a.status.rank))
 
     def plan(
@@ -177,7 +174,9 @@ class Logbook(Editable[Contents]):
         asked = self._question(as_of, interval, risk, every or LASTS_DAYS)
         tanks, notices = self._tested(as_of, tank, skip_unread)
         intervals = (every,) if every else USUAL_ROUTINES
-        return Results((self._plan(each, asked, intervals, away) for each in tanks), notices)
+        return Results(
+            (self._answers.plan(each, asked, intervals, away) for each in tanks), notices
+        )
 
     def filter(
         self,
@@ -193,7 +192,7 @@ class Logbook(Editable[Contents]):
         tanks, notices = self._tested(as_of, tank, skip_unread)
 
         def track(tank: Tank) -> TankTrack:
-            outlook = partial(self._forecast, tank, asked, 0, WhatIf(), dated)
+            outlook = partial(self._answers.forecast, tank, asked, 0, WhatIf(), dated)
             return TankTrack(tank.name, tank, self.model, asked.interval, smooth, outlook)
 
         return Results(map(track, tanks), notices)
@@ -254,6 +253,13 @@ class Logbook(Editable[Contents]):
         hour = now.replace(minute=0, second=0, microsecond=0)  # an answer keeps for that long
         return Question(hour, interval, risk, lasts, ALERT_DAYS, ALERT_RISK)
 
+    def _unowned(self, contents: Contents, asked: Question) -> list[Status]:
+        """Unread rows that no tank answers for must still be heard of."""
+        owned = {problem for tank in contents.tanks for problem in tank.problems}
+        if self.tank or not (stray := [p for p in contents.problems if p not in owned]):
+            return []
+        return [unread_file(InputError(self.name, stray), Kind.LOGBOOK, asked.now.date())]
+
     def _tanks(self, contents: Contents, wanted: str | None) -> list[Tank]:
         """A file with no entry is one tank, never tested. A nameless one has its file's stem."""
         tanks = contents.tanks or ([] if contents.problems else [Tank(None, [], Settings())])
@@ -270,7 +276,7 @@ class Logbook(Editable[Contents]):
         dangers = [
             f"{tank.name}: {text}" if tank.name else text
             for tank in untested
-            for text in self._answer(tank, self._question(as_of)).status.dangers
+            for text in self._answers.of(tank, self._question(as_of)).status.dangers
         ]
         if not tested:
             what = " ".join([*dangers, "There is no tank test to work from."])
@@ -279,48 +285,3 @@ class Logbook(Editable[Contents]):
         names = listed(quoted(tank.name or "") for tank in untested)
         left_out = [f"Left out, with no tank test yet: {names}."] if untested else []
         return tested, [*dangers, *notices_about(tanks, contents), *left_out]
-
-    def _answer(self, tank: Tank, asked: Question) -> Answer:
-        """Each tank's latest answer is kept, to give again or to resume its filter from."""
-        with self._lock:
-            then, earlier = self._answers.get(tank.name, (None, None))
-            if earlier is None or then != asked or earlier.tank != tank:
-                resumed = earlier.standing.filtered if earlier and earlier.standing else None
-                past = so_far(tank, asked.now.date())
-                filtered = run_through(past, self.model, resumed) if past.tests else None
-                earlier = answer(self.name, tank, filtered, asked)
-                self._answers[tank.name] = asked, earlier
-            return earlier
-
-    def _forecast(
-        self, tank: Tank, asked: Question, days: int | None, what_if: WhatIf, dated: bool
-    ) -> TankForecast:
-        found = self._answer(tank, asked)
-        assert found.standing
-        standing, verb = found.standing, "is"
-        if not dated and standing.day - tank.last_day > UNTESTED_AFTER:  # the log has gone quiet
-            standing, verb = find_standing(tank, standing.filtered, tank.entries[-1].when), "was"
-        if days is None:
-            days = max(FORECAST_DAYS, what_if.days_needed(standing.day))
-        options.count("days", days, 0, options.MOST_DAYS)
-        level = found.level or find_level(standing, asked.interval, verb)
-        standing, changes = what_if.dosed(standing), what_if.schedule(standing, days)
-        rows = ahead = forecast(standing, days, asked.interval, changes)
-        if standing.taken_on_trust:
-            doubting = find_standing(tank, standing.filtered, standing.start, trusting=False)
-            rows = forecast(what_if.dosed(doubting), days, asked.interval, changes).covering(ahead)
-        return TankForecast(tank.name, found, standing, level, ahead, rows, asked.interval)
-
-    def _plan(
-        self, tank: Tank, asked: Question, intervals: Iterable[int], away: int | None
-    ) -> TankPlan:
-        found = self._answer(tank, asked)
-        said, trip = list(found.status.remarks), None
-        rows = [Routine(days, None, None, 0) for days in intervals]
-        if found.standing and found.level:
-            routines = Routines(found.standing, found.pace, asked.risk, asked.interval)
-            rows = [routines.every(days) for days in intervals]
-            said = list(dict.fromkeys([*said, *remarks.obstacles(routines, asked.lasts)]))
-            if away:
-                trip = plan_away(found, away, asked.risk, asked.interval)
-        return TankPlan(tank.name, found, rows, trip, said, asked.risk, asked.interval)

@@ -23,6 +23,7 @@ from nitrate_cli.cli.streams import (
     save_plot,
 )
 from nitrate_cli.cli.tank_options import LogArgument, LogChoices, ModelChoices, open_logbook
+from nitrate_cli.errors import InputError
 from nitrate_cli.output.result import Result
 
 if TYPE_CHECKING:
@@ -64,9 +65,15 @@ def forecast(
     logbook = open_logbook(log, table, reading, models)
     tried: dict[str, Any] = what_if._asdict() | {"on": what_if.on or (), "interval": out.interval}
     if alert:
-        troubled = logbook.alerts(ALERT_DAYS if days is None else days, as_of, risk=risk, **tried)
-        if plot:
-            _draw(plot, logbook.forecast(days, as_of, skip_unread=True, **tried))
+        horizon = ALERT_DAYS if days is None else days
+        troubled = logbook.alerts(horizon, as_of, risk=risk, **tried)
+        try:
+            if plot:
+                _draw(plot, logbook.forecast(horizon, as_of, skip_unread=True, **tried))
+        except InputError as error:
+            if not troubled:
+                raise
+            notify(error.lines())  # a chart that fails must not hide an alert
         if out.chosen_format is not Format.TABLE or out.output:
             for each in troubled:
                 notify_about(each.name, each.status.message)

@@ -72,8 +72,10 @@ def answer(source: str, tank: Tank, filtered: Filtered | None, asked: Question) 
     found = [
         *(alerts.reading_alert(each, tank, today) for each in others),
         *alerts.unread_alerts(source, [*tank.problems, *alerts.unread_cells(tank, limits)]),
-        *(untested := list(alerts.untested_alerts(status.last_test, today))),
     ]
+    untested = list(alerts.untested_alerts(status.last_test, today))
+    if standing or not tank.problems:  # or else its test may be the row that is unread
+        found += untested
     if standing and breach:
         found.append(alerts.reading_alert(breach, tank, today, standing.is_doubted))
 

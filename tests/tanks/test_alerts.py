@@ -138,6 +138,8 @@ def test_a_tank_with_no_nitrate_test_is_not_passed_as_fine(nitrate, write):
     assert Logbook(path).status(TODAY)[0].reasons == ("reading", "untested")
     for command in (["forecast"], ["plan"], ["forecast", "--alert"]):
         assert "mmonia read 4 ppm" in nitrate(*command, path, "--as-of", TODAY).said
+    chart = ["--plot", path.with_suffix(".png"), "--as-of", TODAY]
+    assert nitrate("forecast", path, "--alert", *chart).status == 3
 
 
 @pytest.mark.parametrize(

@@ -39,7 +39,9 @@ def routines_view(plan: TankPlan) -> list[Block]:
     if level is None or level.rate is None:
         return []
     rows = [_routine_row(routine, plan.answer.tank.settings) for routine in plan.routines]
-    note = f"A routine holds {_limit(plan)} in the long run, with at most a {plan.risk:.0%} risk."
+    note = (
+        f"A routine holds {_limit(plan)} in the long run, with at most a {100 * plan.risk:g}% risk."
+    )
     if any(routine.share is not None and routine.share < 0.1 for routine in plan.routines):
         note += " This is for nitrate alone; tanks need water changes for other reasons too."
     headers = ("Routine", "Change", "Peak", f"{plan.interval:.0%} range")
