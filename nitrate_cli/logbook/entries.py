@@ -66,6 +66,7 @@ class Tank(NamedTuple):
     closed: date | None = None  # unless a reading has come since
     problems: Sequence[Problem] = ()  # unread rows that may be this tank's
     notes: Sequence[Note] = ()
+    dosing_stopped: date | None = None  # by the latest `stop` or `closed`
     guessed_kit: Kit | None = None  # for the tests that have none stated
 
     @property

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from nitrate_cli.logbook.entries import Entry, Measurement, Note, Tank
 from nitrate_cli.logbook.events import SETTINGS, Event, Topic, is_reading
+from nitrate_cli.logbook.habits import Routine
 from nitrate_cli.logbook.kits import guess_kit
 from nitrate_cli.logbook.measurements import Measured
 from nitrate_cli.logbook.parameters import DEADLY, danger
@@ -29,17 +30,20 @@ def read_history(
     records: list[Record], overrides: Mapping[Event, Value], as_of: date | None, today: date
 ) -> History:
     """Records after `as_of` are checked, then left out. Habits run to that day, or to today."""
-    end = bisect_right(records, as_of or date.max, key=Record.day)
-    past = records[:end]
-    steps = _settings_first([record for record in records if type(record.value) is not Measured])
-    end = bisect_right(steps, as_of or date.max, key=Record.day)
-    unstated = [] if Event.KIT in overrides else _with_no_kit(steps[:end])
+    last_reading = next((r.day() for r in reversed(records) if is_reading(r.event)), today)
+    end = bisect_right(records, as_of or max(today, last_reading), key=Record.day)
+    past, ahead = records[:end], records[end:]
+    if as_of is None:  # an entry may be a day or two ahead, but the rest waits for its date
+        past += [record for record in ahead if not _starts_something(record)]
+        ahead = [record for record in ahead if _starts_something(record)]
+    steps, later = _steps(past), _steps(ahead)
+    unstated = [] if Event.KIT in overrides else _with_no_kit(steps)
     guessed_kit = guess_kit(unstated)
 
-    walk = Walk(steps, overrides, guessed_kit, as_of or today)
-    walk.take(steps[:end])
+    walk = Walk(steps + later, overrides, guessed_kit, as_of or today)
+    walk.take(steps)
     walk.keep_habits()
-    asides = [record for record in steps[:end] if record.event in _NO_ACTION]
+    asides = [record for record in steps if record.event in _NO_ACTION]
     tank = Tank(
         None,
         list(walk.entries),
@@ -53,11 +57,20 @@ def read_history(
             for dated, event, text, *_ in asides
             if event is Event.NOTE
         ],
+        dosing_stopped=walk.dosing_stopped,
         guessed_kit=guessed_kit if unstated else None,
     )
     beyond = list(walk.beyond)
-    walk.take(steps[end:])
+    walk.take(later)
     return History(tank, walk.faults, beyond)
+
+
+def _starts_something(record: Record) -> bool:
+    return record.event in (*SETTINGS, Event.CLOSED) or isinstance(record.value, Routine)
+
+
+def _steps(records: list[Record]) -> list[Record]:
+    return _settings_first([record for record in records if type(record.value) is not Measured])
 
 
 def _measurements(records: list[Record]) -> list[Measurement]:

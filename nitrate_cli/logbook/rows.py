@@ -126,7 +126,7 @@ class _Reader:
             if was_none or topic in TESTS or isinstance(topic, Parameter):
                 self._without_value(dated, topic, text)
                 return
-            text = ""
+            text = text if topic is Event.LIMIT else ""
         elif text[-1].isdigit() and not is_blank(unit := row.cell(columns.unit)):
             text = f"{text} {unit}"
         try:

@@ -43,6 +43,7 @@ class Walk:
         self.beyond: list[Entry] = []
         self.faults: list[Fault] = []
         self.settings = Settings()
+        self.dosing_stopped: date | None = None
         self._overrides, self._kit, self._last_day = overrides, kit, last_day
         self._shares: dict[Topic, list[float]] = {event: [] for event in REFILLS}
         self._habits: dict[Event, _Declared] = {}
@@ -111,6 +112,7 @@ class Walk:
                 self._state({event: value}, record.day())
             elif event is Event.CLOSED:
                 self._habits.clear()
+                self.dosing_stopped = record.day()
             elif isinstance(value, Routine):
                 self._declare(event, value, record)
             elif event is not Event.NOTE:
@@ -135,8 +137,6 @@ class Walk:
 
     def _declare(self, event: Event, routine: Routine, record: Record) -> None:
         since = record.day()
-        if since > self._last_day and event in self._habits:
-            return  # the present one still holds
         self._habits.pop(event, None)
         self._habits_kept_to = max(self._habits_kept_to, since.toordinal() - 1)
         if routine.rhythm and routine.amount != 0:
@@ -144,6 +144,8 @@ class Walk:
             assert isinstance(action, Change | TopUp | Dose)
             habit = Habit(event, action, text, routine.rhythm, since)
             self._habits[event] = _Declared(habit, routine, record)
+        elif event is Event.DOSE:
+            self.dosing_stopped = since
 
     def _meaning(self, event: Event, value: Value, own_kit: Kit | None) -> _Meaning:
         settings = self.settings

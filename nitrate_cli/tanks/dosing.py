@@ -18,8 +18,9 @@ def usual_dosing(tank: Tank, today: date) -> Habit | None:
     if any(habit.event is Event.DOSE for habit in tank.habits):
         return None
     dosed: dict[date, float] = {}
+    too_early = max(today - _LOOK_BACK, tank.dosing_stopped or date.min)
     for entry in reversed(tank.entries):
-        if (day := entry.when.date()) <= today - _LOOK_BACK:
+        if (day := entry.when.date()) <= too_early:
             break
         if isinstance(entry.action, Dose) and not entry.habitual:
             dosed[day] = dosed.get(day, 0) + entry.action.ppm

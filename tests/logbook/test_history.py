@@ -8,6 +8,7 @@ from nitrate_cli.errors import CellError, Code
 from nitrate_cli.logbook.events import Event
 from nitrate_cli.logbook.limits import Limit
 from nitrate_cli.logbook.settings_file import pond_settings
+from nitrate_cli.tanks.dosing import usual_dosing
 from tests.building import contents_of, table_of, tank_of
 
 TODAY = date(2026, 6, 15)  # a Monday, as is the 1st
@@ -134,3 +135,27 @@ def test_ponds_get_their_settings_by_name():
     assert (north.closed, south.closed) == (date(2026, 6, 1), None)
     assert south.settings.limits["oxygen"].limit.low == 3
     assert "Sooth" in south.problems[0].what
+
+
+def test_what_is_dated_ahead_waits_for_its_date():
+    ahead = ("16,closed,", "20,limit,ammonia none", "20,limit,80", "20,dose,5 every day")
+    found = tank("01,limit,30", "14,ammonia,4", "16,water change,30%", *ahead)
+    assert (found.settings.limit, found.settings.limits) == (Limit(30), {})
+    assert (found.closed, found.habits) == (None, [])
+    assert [entry.text for entry in found.entries] == ["30%"]
+
+
+def test_a_reading_dated_tomorrow_brings_that_days_settings():
+    assert tank("16,limit,80", "16,tank test,10").settings.limit == Limit(80)
+
+
+@pytest.mark.parametrize("end", ["14,dose,stop", "14,closed,"])
+def test_doses_before_a_stop_are_not_expected_to_go_on(end):
+    doses = ("10,dose,5", "12,dose,5", "14,dose,5")
+    assert usual_dosing(tank(*doses), TODAY)
+    assert usual_dosing(tank(*doses, end), TODAY) is None
+
+
+def test_a_limit_of_none_is_quoted_as_written():
+    (problem,) = contents_of(long("01,limit,none")).problems
+    assert problem.what == 'the limit "none" cannot be read.'
