@@ -31,7 +31,7 @@ def first_aid(
         text = f"Add an air stone or stir the surface on {day_name(today)}, and do not feed."
         yield Step(today, "aerate", text)
     if change:
-        text = f"{change_sentence(change, pace)}, and feed little. {why_slowly(change, pace)}"
+        text = f"{change_sentence(change, pace)}. {why_slowly(change, pace)}"
         yield Step(change.day, f"change {change.share:.0%}", text.strip())
 
 
