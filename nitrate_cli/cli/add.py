@@ -87,8 +87,8 @@ def show(edit: "Edit", source: "Logbook | PondTable") -> None:
             statuses, notices = list(found), [*notices, *found.notices]
     except InputError as error:
         notices += [] if edit.removed else error.lines()
-    notify(notices)
     OutputChoices().emit([Result(None, dict, lambda: edit_view(edit, statuses))])
+    notify(notices)
 
 
 def _events_and_values(words: list[str]) -> list[tuple[str, str]]:

@@ -17,7 +17,7 @@ from typer.core import TyperGroup
 
 from nitrate_cli import __version__
 from nitrate_cli.cli.streams import notify
-from nitrate_cli.errors import InputError, OptionError
+from nitrate_cli.errors import Code, InputError, OptionError
 
 _COMMANDS = (
     "status",
@@ -76,7 +76,9 @@ def run(arguments: Sequence[str] | None = None) -> None:
         app(arguments, prog_name="nitrate")
     except OptionError as error:
         problem = error.problems[0]
-        notify([f"--{error.source.replace('_', '-')}: {problem.what}", f"  {problem.remedy}"])
+        # An output is refused by its file's name, whichever option gave that.
+        option = "" if problem.code is Code.READ_ONLY else f"--{error.source.replace('_', '-')}: "
+        notify([option + problem.what, f"  {problem.remedy}"])
         sys.exit(2)
     except InputError as error:
         notify(error.lines())

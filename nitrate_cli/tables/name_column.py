@@ -5,11 +5,11 @@ from itertools import groupby
 from typing import NamedTuple
 
 from nitrate_cli.errors import CellError
-from nitrate_cli.tables.cells import Row, name_key
+from nitrate_cli.tables.cells import Row, name_key, words_of
 from nitrate_cli.tables.date_columns import find_date_column
 from nitrate_cli.tables.dates import DateOrder, parse_stamp
 from nitrate_cli.tables.grid import Table
-from nitrate_cli.tables.headers import names_place, names_tank
+from nitrate_cli.tables.headers import TANK_WORDS, bare_name, names_place, names_tank
 
 DITTO = ('"', "''", "〃")
 
@@ -31,7 +31,9 @@ def find_name_column(table: Table) -> int | None:
             letters = [sum(map(str.isalpha, "".join(names))) for names in kinds]
             by_id = ["id" in table.header.cell(column).lower() for column in columns]
             return columns[max((0, 1), key=lambda side: (not by_id[side], letters[side]))]
-    return table.only("tank", columns)
+    plain = [column for column in columns if bare_name(table.header.cell(column)) in TANK_WORDS]
+    vague = all(len(words_of(table.header.cell(c))) > 2 for c in columns if c not in plain)
+    return table.only("tank", plain if plain and vague else columns)
 
 
 def with_full_names(table: Table, merges: list[Merge]) -> Table:

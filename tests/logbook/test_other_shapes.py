@@ -175,3 +175,11 @@ def in_manila(monkeypatch):
 )
 def test_utc_becomes_local_time(in_manila, written, local):
     assert tank_of(f"date,nitrate\n{written},10\n").entries[0].when == local
+
+
+def test_a_column_headed_tank_comes_before_a_longer_header(nitrate, write):
+    text = "date,tank,fish tank label,nitrate\n2026-06-01,A,left,10\n2026-06-01,B,left,20\n"
+    assert [row["tank"] for row in nitrate("filter", write(text), "--format", "csv").rows] == [
+        "A",
+        "B",
+    ]

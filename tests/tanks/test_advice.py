@@ -97,6 +97,7 @@ BUSY = [*kept(40, "25%"), (1, "tank test", 80), (0, "tank test", 80)]
         ([*BUSY, (0, "ph", 6)], 50),
         ([*kept(80, "70%"), (0, "tank test", 160)], 70),
         (NEGLECTED, 25),
+        ([(50, "water change", "80%"), (43, "water change", "80%"), *NEGLECTED], 25),
         ([*NEGLECTED, (0, "largest change", "40%")], 40),
         ([*NEGLECTED, (0, "kh", 1)], 15),
         ([*NEGLECTED, (0, "kh", 1), (0, "largest change", "40%")], 15),
