@@ -96,7 +96,8 @@ class Logbook(Editable[Contents]):
             return self._answers.of(tank, asked).status
 
         found = on_every_core(status_of, tanks) if once else list(map(status_of, tanks))
-        return Statuses(found + ([] if tank else self._unowned(contents, asked)), contents.notices)
+        found += [] if tank else self._unowned(contents, asked)
+        return Statuses(found, notices_about(tanks, contents))
 
     def answer(self, as_of: Day | None = None, *, tank: str | None = None) -> list[Answer]:
         """What each `status` stands on: the tank as read, its estimate and its pace."""

@@ -81,7 +81,11 @@ class Pond(NamedTuple):
 
     def in_rounds(self) -> "Pond":
         """A sensor's rows are averaged by the hour. Others are joined if taken together."""
-        if not self.timed or len(self.frame) < 2 or np.diff(self.times).min() >= 0.9 * HOUR:
+        if (
+            not self.timed
+            or len(self.frame) < 2
+            or (self.times[1:] - self.times[:-1]).min() >= 0.9 * HOUR
+        ):
             return self
         busiest = self.readings(str(self.frame.iloc[-200:].count().idxmax()))
         if usual_gap(pd.DatetimeIndex(busiest.index)) < 2 * HOUR:
