@@ -8,7 +8,7 @@ from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.ponds.alerts import Expected, Measured, Silent, Trouble, Unlimited
 from nitrate_cli.ponds.ammonia import FREE_AMMONIA
 from nitrate_cli.ponds.limits import Bound
-from nitrate_cli.ponds.meanings import SATURATION
+from nitrate_cli.ponds.meanings import SATURATION, deadly_hints
 from nitrate_cli.ponds.pond import DAY, Pond, moment_name
 from nitrate_cli.rounding import chance, day_name, significant
 from nitrate_cli.tables.headers import bare_name
@@ -16,7 +16,8 @@ from nitrate_cli.tanks.safety import POISONS
 from nitrate_cli.tanks.status import Alert, Reason, Step, Urgency
 
 _AERATE, _OVERNIGHT, _STOP, _LESS = "aerate now", "aerate overnight", "stop feeding", "feed less"
-_TAKEN_IN = ((_AERATE, _OVERNIGHT), (_AERATE, _LESS), (_STOP, _LESS))
+_MEASURE = "measure the water"
+_TAKEN_IN = {_AERATE: (_OVERNIGHT, _LESS, _MEASURE), _STOP: (_LESS, _MEASURE)}
 _AGAINST_BOTH = (
     "aerate at once and through the night, stop feeding, let in clean water if you can, and retest"
 )
@@ -27,9 +28,11 @@ def distinct_steps(steps: Sequence[Step]) -> tuple[Step, ...]:
     found: dict[str, Step] = {}
     for step in steps:
         found.setdefault(step.brief, step)
-    for stronger, weaker in _TAKEN_IN:
-        if stronger in found:
+    for stronger in _TAKEN_IN.keys() & found.keys():
+        for weaker in _TAKEN_IN[stronger]:
             found.pop(weaker, None)
+    if _MEASURE in found:
+        found = {brief: step for brief, step in found.items() if not brief.startswith("retest")}
     if _AERATE in found and _STOP in found:
         day = found.pop(_STOP).day
         found[_AERATE] = Step(day, _AERATE, _on(day, _AGAINST_BOTH))
@@ -114,6 +117,16 @@ def _unlimited(trouble: Unlimited, pond: Pond) -> Alert:
         text = (
             "Nothing was checked: no limit is stated, and none is assumed for these columns. "
             "State one, as with --min NAME=VALUE or --max NAME=VALUE."
+        )
+    elif pond.meanings[variable] is None and deadly_hints(variable):
+        text = (
+            f"{quoted(variable)} was not checked: what it holds, or its unit, is unclear. Head it "
+            f'as in "{min(deadly_hints(variable))} (mg/L)" if that is right, or state its limit.'
+        )
+    elif pond.meanings[variable] is None:
+        text = (
+            f"{quoted(variable)} has fallen, and if it is oxygen, the pond needs aerating at once. "
+            'Head it "oxygen", or state its limit, which may be none.'
         )
     elif pond.meanings[variable] == SATURATION:
         text = (

@@ -1,6 +1,6 @@
 """Why a pond needs its farmer. No alert means that it was checked, and is fine."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
@@ -12,9 +12,9 @@ from nitrate_cli.model.belief import Array
 from nitrate_cli.ponds.ammonia import FREE_AMMONIA, NEEDED, Readings, highest, lacks_free
 from nitrate_cli.ponds.forecast import Outlook
 from nitrate_cli.ponds.limits import Bound, Limits
-from nitrate_cli.ponds.meanings import SATURATION, measuring
+from nitrate_cli.ponds.meanings import SATURATION, could_be_oxygen, deadly_hints, measuring
 from nitrate_cli.ponds.pond import DAY, TOGETHER, BadCell, Pond, usual_gap
-from nitrate_cli.tanks.safety import AMMONIA_IN_CLEAN_WATER
+from nitrate_cli.tanks.safety import AMMONIA_IN_CLEAN_WATER, ASSUMED_LIMITS, Water
 
 OXYGEN_RISK = 0.1  # within a day, whatever risk is asked for
 _CHANCES = np.linspace(0.005, 0.995, 100)
@@ -57,7 +57,7 @@ def needed_bounds(pond: Pond, bounds: Sequence[Bound]) -> list[Bound]:
     ]
 
 
-def measured(pond: Pond, bounds: Sequence[Bound]) -> Iterator[Measured]:
+def measured(pond: Pond, bounds: Sequence[Bound], now: datetime) -> Iterator[Measured]:
     """Readings are judged as they were taken: no averaging or model can explain a crash away."""
     for bound in bounds:
         readings = pond.readings(bound.variable)
@@ -65,7 +65,7 @@ def measured(pond: Pond, bounds: Sequence[Bound]) -> Iterator[Measured]:
             total = highest(pond, Parameter.AMMONIA).to_numpy()
             free = pond.frame.get(FREE_AMMONIA, pd.Series(np.nan, pond.times))
             readings = free.mask(total <= AMMONIA_IN_CLEAN_WATER, 0).dropna()
-        judged = _of_last_day(pond, readings)
+        judged = _of_last_day(pond, readings, now)
         if _is_stand_in(pond, bound):
             judged = judged[lacks_free(pond, judged).to_numpy()]
         if len(judged):
@@ -129,6 +129,8 @@ def unlimited(pond: Pond, limits: Limits) -> Iterator[Unlimited]:
         elif quantity and quantity.maybe_free and bound and bound.assumed:
             latest = quantity.convert(pond.readings(variable).iloc[-1])
             unclear += [variable] * bool(latest > AMMONIA_IN_CLEAN_WATER)
+        elif not (quantity or bound or variable in limits.waived):
+            unclear += [variable] * _may_hide_danger(pond, variable, limited)
     yield from map(Unlimited, unclear)
     if not (limited or unclear or pond.frame.empty):
         yield Unlimited(None)
@@ -159,6 +161,20 @@ def closed_on(pond: Pond) -> date | None:
     return closed if closed and all(when.date() <= closed for when in times) else None
 
 
+def _may_hide_danger(pond: Pond, variable: str, limited: Collection[str]) -> bool:
+    """Whether a column that we cannot make out may be the only word on something deadly."""
+    watched = {pond.parameter(name) for name in limited}
+    if Parameter.FREE_AMMONIA in watched:
+        watched.add(Parameter.AMMONIA)
+    if hints := deadly_hints(variable):
+        return not hints <= watched
+    if any(pond.parameter(name) is Parameter.OXYGEN for name in pond.variables):
+        return False
+    readings, least = pond.readings(variable), ASSUMED_LIMITS[Water.POND][Parameter.OXYGEN].low
+    is_low = _of_last_day(pond, readings).min() < (least or 0)
+    return bool(is_low) and could_be_oxygen(variable, float(readings.median()))
+
+
 def _hiding_free_ammonia(pond: Pond, watched: set[str]) -> list[BadCell]:
     """A bad pH or temperature, where that leaves a recent total's free part unknown."""
     inputs = [name for each in NEEDED[1:] for name in measuring(pond.meanings, each)]
@@ -181,12 +197,16 @@ def _is_clear_of_zero(outlook: Outlook, medians: Array) -> bool:
     return max(totals, default=np.inf) > AMMONIA_IN_CLEAN_WATER
 
 
-def _of_last_day(pond: Pond, readings: Readings) -> Readings:
-    """The latest, and all of the pond's last 24 hours, or an evening's job would miss the dawn."""
+def _of_last_day(pond: Pond, readings: Readings, now: datetime | None = None) -> Readings:
+    """The latest, and all of the pond's last 24 hours, or an evening's job would miss the dawn.
+
+    A row that is dated ahead of now does not move that day on.
+    """
     if readings.empty:
         return readings
     times = pd.DatetimeIndex(readings.index)
-    return readings[(times > pond.times[-1] - DAY) | (times == times[-1])]
+    end = pond.times[-1] if now is None else min(pond.times[-1], pd.Timestamp(now))
+    return readings[(times > end - DAY) | (times == times[-1])]
 
 
 def _is_stand_in(pond: Pond, bound: Bound) -> bool:

@@ -9,7 +9,7 @@ from nitrate_cli.logbook.limits import Limit, StatedLimit
 from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.logbook.quantities import Quantity
 from nitrate_cli.ponds.ammonia import highest
-from nitrate_cli.ponds.meanings import SATURATION, headers_like, measuring
+from nitrate_cli.ponds.meanings import SATURATION, deadly_hints, headers_like, measuring
 from nitrate_cli.ponds.pond import Pond
 from nitrate_cli.tables.headers import bare_name
 from nitrate_cli.tanks.safety import ASSUMED_LIMITS, CYCLING_LASTS, POISONS, Water
@@ -39,9 +39,10 @@ class Limits(NamedTuple):
 
 
 def limits_in_force(pond: Pond, given: Iterable[Bound], today: date) -> Limits:
-    """A stated limit replaces the assumed one, and an option replaces one side of either."""
+    """Side by side, a stated limit replaces the assumed one, and an option replaces either."""
     written = dict.fromkeys([*pond.variables, *(cell.variable for cell in pond.bad_cells)])
-    sides = {variable: list(_assumed(pond, variable)) for variable in written}
+    assumed = {variable: list(_assumed(pond, variable)) for variable in written}
+    sides = dict(assumed)
     waived: dict[str, date | None] = {}
     settings, stocked = pond.settings.settings, pond.settings.last_stock_change
     stated = dict(settings.limits)
@@ -52,7 +53,9 @@ def limits_in_force(pond: Pond, given: Iterable[Bound], today: date) -> Limits:
         if limit:
             for variable in variables or [str(name)]:
                 quantity = pond.meanings.get(variable) if isinstance(name, Parameter) else None
-                sides[variable] = list(_sides(variable, limit, quantity))
+                own = list(_sides(variable, limit, quantity))
+                # "oxygen max 15" must not do away with the least oxygen.
+                sides[variable] = [*assumed.get(variable, ()), *own]
             continue
         lapses = since + CYCLING_LASTS if name in POISONS else None
         if lapses and (today >= lapses or (stocked and stocked >= since)):
@@ -68,14 +71,17 @@ def limits_in_force(pond: Pond, given: Iterable[Bound], today: date) -> Limits:
 
 
 def _limited_by(name: str, pond: Pond) -> list[str]:
-    like = headers_like(name, list(pond.meanings))
     if not isinstance(name, Parameter):
-        return like
+        return headers_like(name, list(pond.meanings))
     # Beside "Ammonium", a column headed "Ammonia" is the free part, and is the one meant.
     namesakes = [each for each in pond.measuring(Parameter.FREE_AMMONIA) if bare_name(each) == name]
-    in_percent = [each for each in like if pond.meanings[each] == SATURATION]
+    in_other_units = [each for each in pond.variables if _is_unconverted(pond, each, name)]
     found = namesakes or measuring(pond.meanings, name)
-    return [each for each in found if each in pond.frame] or found or in_percent
+    return [each for each in found if each in pond.frame] or found or in_other_units
+
+
+def _is_unconverted(pond: Pond, variable: str, parameter: Parameter) -> bool:
+    return pond.meanings[variable] in (SATURATION, None) and parameter in deadly_hints(variable)
 
 
 def _assumed(pond: Pond, variable: str) -> Iterator[Bound]:

@@ -4,13 +4,14 @@ import re
 from collections.abc import Mapping, Sequence
 
 from nitrate_cli.errors import CellError, Code, quoted
-from nitrate_cli.logbook.parameters import Parameter
+from nitrate_cli.logbook.parameters import DEADLY, Parameter
 from nitrate_cli.logbook.quantities import (
     Quantity,
     parameter_named,
     parameter_of,
     parameters_mentioned,
 )
+from nitrate_cli.ponds.spellings import respelt
 from nitrate_cli.tables.cells import words_of
 from nitrate_cli.tables.headers import bare_name
 from nitrate_cli.words import listed
@@ -19,6 +20,11 @@ Meanings = Mapping[str, Quantity | None]
 
 SATURATION = Quantity(Parameter.OXYGEN, "%")
 _MOST_USUAL_OXYGEN = 30  # mg/L; a column that is mostly higher holds percentages
+_LEAST_USUAL_OXYGEN = 4
+_NOT_OXYGEN = re.compile(
+    r"turbi|secchi|depth|level|feed|wind|rain|weight|length|flow|chlor|conduct|mortal|dead|volt"
+    r"|batter|temp|solid|count|\b(?:ntu|[bc]od5?|tss|co2|ec|orp|air|[ck]?m|k?g)\b"
+)
 _PERCENTAGE = re.compile(r"%|\b(?:percent|pct|sat\w*)\b")
 _WATER = re.compile(r"water|wasser|agua|eau|pond|surface|bottom")
 _TOTAL = re.compile(r"\b(?:total|tan|nh4n?|ammonium)\b")
@@ -27,13 +33,18 @@ _AMMONIA_ALONE = re.compile(r"\b(?:nh3n?|ammonia)\b")
 
 def meanings_of(usual: Mapping[str, float]) -> dict[str, Quantity | None]:
     """From each header, and the usual size of its numbers."""
-    found = {header: _meaning(header, usual[header]) for header in usual}
+    found = {header: _meaning(respelt(header), usual[header]) for header in usual}
     ammonias = {header: _folded(header) for header in measuring(found, Parameter.AMMONIA)}
-    total = max((usual[h] for h, words in ammonias.items() if _TOTAL.search(words)), default=0)
+    totals = [usual[header] for header, words in ammonias.items() if _TOTAL.search(words)]
+    total = max(totals, default=0)
     for header, words in ammonias.items():
         # Beside a far larger total, plain "ammonia" or "NH3" can only be the free part.
         is_plain = _AMMONIA_ALONE.search(words) and not _TOTAL.search(words)
-        if is_plain and usual[header] < total / 2 and (quantity := found[header]):
+        if not (is_plain and (quantity := found[header])):
+            continue
+        # So is "NH3" beside a column for the total that is left empty.
+        stands_apart = quantity.maybe_free and totals and total == 0 < usual[header]
+        if usual[header] < total / 2 or stands_apart:
             found[header] = quantity._replace(parameter=Parameter.FREE_AMMONIA, maybe_free=False)
     return found
 
@@ -45,6 +56,19 @@ def measuring(meanings: Meanings, parameter: Parameter) -> list[str]:
         for variable, quantity in meanings.items()
         if quantity and quantity.parameter is parameter and quantity != SATURATION
     ]
+
+
+def deadly_hints(variable: str) -> set[Parameter]:
+    """What a header speaks of that can kill, however unclear its unit."""
+    return parameters_mentioned(respelt(variable)) & DEADLY
+
+
+def could_be_oxygen(variable: str, usual: float) -> bool:
+    """For a header that we do not know: nothing in it says otherwise, and its size fits."""
+    words = _folded(variable)
+    is_other = _NOT_OXYGEN.search(words) or parameters_mentioned(variable)
+    has_other_unit = words != bare_name(variable) and not re.search(r"mg ?l|ppm", words)
+    return not (is_other or has_other_unit) and _LEAST_USUAL_OXYGEN < usual < _MOST_USUAL_OXYGEN / 2
 
 
 def may_be_negative(variable: str, quantity: Quantity | None) -> bool:

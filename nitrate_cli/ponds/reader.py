@@ -16,7 +16,7 @@ from nitrate_cli.ponds.pond import BadCell, Pond
 from nitrate_cli.tables.cells import is_blank
 from nitrate_cli.tables.headers import bare_name
 from nitrate_cli.tables.names import by_name, name_key, pick, problems_by_name, refuse_mixed_series
-from nitrate_cli.tables.order import misdated_by_a_year, oldest_first
+from nitrate_cli.tables.order import misdated_by_a_year, newest_in_last_year, oldest_first
 from nitrate_cli.tables.sensors import by_sensor
 from nitrate_cli.tables.table import Table
 from nitrate_cli.tables.timeline import DatedRow, latest_plausible_day, read_timeline
@@ -56,7 +56,8 @@ def read_ponds(
     if not columns.variables:
         raise table.error("no column holds numbers.", "Give each variable a column of its own.")
     meanings = meanings_of({name: own.usual for name, own in columns.variables.items()})
-    groups, problems = _rows_by_pond(table, columns, latest_plausible_day(as_of, today))
+    latest = latest_plausible_day(as_of, today)
+    groups, problems = _rows_by_pond(table, columns, latest)
     names = {name: name or None for name in groups}
     stated = pond_settings(settings, names.values(), as_of, today)
 
@@ -65,6 +66,7 @@ def read_ponds(
         known = oldest_first([row for row in rows if row.when.date() <= (as_of or date.max)])
         own = stated[names[name]]
         unread = [problem for key in {"", name_key(name)} for problem in problems.get(key, [])]
+        unread += newest_in_last_year(rows, as_of or latest)
         unread = [*sorted(unread, key=lambda problem: problem.line or 0), *own.problems]
         pond = _pond(table.source, names[name], known, columns, meanings)
         ponds.append(pond._replace(settings=own, problems=unread))

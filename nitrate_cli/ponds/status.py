@@ -36,7 +36,7 @@ def pond_status(pond: Pond, outlook: Outlook | None, limits: Limits, asked: Ques
     troubles: list[Trouble] = []
     problems = list(pond.problems)
     if not closed:
-        troubles += alerts.measured(pond, bounds)
+        troubles += alerts.measured(pond, bounds, now)
         if outlook and pond.is_too_old(now):
             outlook = None
         if outlook:
@@ -95,3 +95,8 @@ def _remarks(pond: Pond, limits: Limits) -> Iterator[str]:
     for bound in limits.bounds:
         if bound.assumed and (quantity := pond.meanings[bound.variable]) and quantity.maybe_free:
             yield f"{quoted(bound.variable)} is given the limit for total ammonia."
+    judged = {bound.variable for bound in limits.bounds} | set(limits.waived)
+    if judged & set(pond.measuring(Parameter.FREE_AMMONIA)):
+        judged |= set(pond.measuring(Parameter.AMMONIA))
+    if limits.bounds and (others := [name for name in pond.variables if name not in judged]):
+        yield f"No limit is set for {listed(others, 'or', most=6)}."

@@ -1,0 +1,83 @@
+"""Made-up ponds in danger, written down in ways that could let them pass as fine."""
+
+from datetime import date, datetime, timedelta
+
+import pytest
+
+from nitrate_cli import PondTable
+
+NOW = datetime(2027, 1, 4, 18)
+HEADER, HEALTHY = "oxygen,temperature,pH,ammonia,nitrite", "6,26,7.2,0.3,0.1"
+
+
+@pytest.fixture
+def status(write):
+    def after(*last, header=HEADER, usual=HEALTHY, limit=None, now=NOW):
+        if limit:
+            write(f"date,event,value\n2026-12-01,limit,{limit}\n", "farm.settings.csv")
+        days = (date(2027, 1, 3) - timedelta(back) for back in (3, 2, 1, 0))
+        rows = [f"{day} {hour}:00,{usual}" for day in days for hour in ("06", "19")]
+        lines = [row if row.startswith("202") else f"2027-01-04 06:00,{row}" for row in last]
+        path = write("\n".join([f"date,{header}", *rows, *lines, ""]), "farm.csv")
+        return PondTable(path, clock=lambda: now).status()[0]
+
+    return after
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Oksigen terlarut,Suhu,pH,Amonia,Nitrit",
+        "Oxy hòa tan,Nhiệt độ,pH,Amoniac,Nitrit",
+        "Oksijen (mg/L),Sıcaklık,pH,Amonyak,Nitrit",
+        "Tlen,Temperatura,pH,Amoniak,Azotyny",
+        "Кислород,Температура,pH,Аммиак,Нитриты",
+        "溶解氧,水温,pH,氨氮,亚硝酸盐",
+        "DOmgL,TempC,pH,TAN,NO2",
+        "Disolved Oxgen,Temp,pH,Ammonnia,Nitirte",
+    ],
+)
+def test_other_spellings_are_watched(status, header):
+    assert status(HEALTHY, header=header).state == "fine"
+    for row in ("1.2,26,7.2,0.3,0.1", "6,26,8.6,0.7,0.1", "6,26,7.2,0.3,5"):
+        assert "reading" in status(row, header=header).reasons
+
+
+def test_a_poison_in_an_unclear_unit_is_unchecked_until_its_limit_is_stated(status):
+    table = {"header": "oxygen,Ammonia(g/ml)", "usual": "6,0.3"}
+    assert '"Ammonia(g/ml)" was not checked' in status("6,6", **table).message
+    assert status("6,0.3", limit="ammonia 1", **table).state == "fine"
+    assert "reading" in status("6,6", limit="ammonia 1", **table).reasons
+
+
+def test_an_unknown_column_that_falls_as_oxygen_does_is_not_passed_over(status):
+    def with_column(name, last):
+        return status(f"{last},0.1", header=f"{name},nitrite", usual="6,0.1")
+
+    assert "if it is oxygen" in with_column("Probe A", 1.2).message
+    for quiet in (with_column("Probe A", 5), with_column("Turbidity", 1.2)):
+        assert quiet.state == "fine"
+        assert "No limit is set for" in quiet.message
+
+
+def test_nh3_beside_an_empty_total_is_the_free_part(status):
+    assert "reading" in status("6,0.09,", header="O2,NH3,NH4", usual="6,0.01,").reasons
+
+
+def test_a_stated_most_keeps_the_assumed_least(status):
+    assert "reading" in status("2,26,7.2,0.3,0.1", limit="oxygen max 15").reasons
+    assert "reading" not in status("3.5,26,7.2,0.3,0.1", limit="oxygen min 3").reasons
+
+
+def test_a_crash_with_last_years_date_is_not_taken_for_an_old_one(status):
+    assert "unread" in status("2026-01-04 06:00,1.2,26,7.2,0.3,0.1").reasons
+
+
+def test_a_row_dated_tomorrow_does_not_hide_this_mornings_crash(status):
+    assert "reading" in status("1.2,26,7.2,0.3,0.1", f"2027-01-05 14:00,{HEALTHY}").reasons
+
+
+def test_a_stale_pond_in_danger_is_told_once_to_test(status):
+    found = status("1.2,26,7.2,0.3,0.1", now=NOW + timedelta(5))
+    assert "untested" in found.reasons
+    assert [step.brief for step in found.steps] == ["aerate now"]
