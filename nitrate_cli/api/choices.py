@@ -15,6 +15,7 @@ from nitrate_cli.tanks.answer import Answer
 from nitrate_cli.tanks.forecast import kit_in_use
 from nitrate_cli.tanks.limits import water_of
 from nitrate_cli.tanks.safety import Water
+from nitrate_cli.tanks.status import Step
 
 _COMMONLY_TESTED = {
     Water.FRESH: (Parameter.AMMONIA, Parameter.NITRITE, Parameter.PH, Parameter.TEMPERATURE),
@@ -32,6 +33,7 @@ _FIRST_AT_A_POND = ("Oxygen (mg/L)", "Water (°C)", "pH", "Total ammonia (mg/L)"
 
 
 class Swatch(NamedTuple):
+    text: str
     value: str  # as it is logged
     is_label: bool  # or else it lies between two, or beyond the last
 
@@ -47,7 +49,7 @@ class Offer(NamedTuple):
 
     @property
     def swatches(self) -> list[Swatch]:
-        return _swatches(self.kit)
+        return _swatches(self.kit, self.is_kit_guessed)
 
 
 def offer(place: Place) -> Offer:
@@ -77,24 +79,32 @@ def _columns(table: Log) -> list[str]:
     return list(table.variable_columns(table.tables().table).values())
 
 
-def _swatches(kit: Kit | None) -> list[Swatch]:
+def _swatches(kit: Kit | None, is_guessed: bool) -> list[Swatch]:
     """Every reading that a chart can give, rising. A meter has none."""
     if kit is None or not kit.labels:
         return []
     names = kit.chart.split()
-    found = [Swatch(names[0], True)]
+    found = [Swatch(names[0], names[0], True)]
     for (lower, upper), name in zip(pairwise(kit.labels), names[1:], strict=True):
-        found += [Swatch(f"{lower:g} to {upper:g}", False), Swatch(name, True)]
-    return [*found, Swatch(f">{names[-1]}", False)]
+        span = f"{lower:g} to {upper:g}"
+        # Halfway says "between those labels". But with no kit stated, it would pass for a meter's.
+        between = span if is_guessed else f"{(lower + upper) / 2:g}"
+        found += [Swatch(span, between, False), Swatch(name, name, True)]
+    return [*found, Swatch(f"over {names[-1]}", f">{names[-1]}", False)]
 
 
-def advised(answer: Answer) -> list[NewEntry]:
-    """The advised change and dose, where it would be safe to make them on the day asked about."""
-    status, pace, found = answer.status, answer.pace, []
+def advised(answer: Answer) -> dict[Step, NewEntry]:
+    """The advised change and dose, where it would be safe to make them on the day asked about.
+
+    Each is under the step that tells of it.
+    """
+    status, pace, found = answer.status, answer.pace, {}
     if percent := status.change_percent:
         may_come_early = pace.last_change != status.day and pace.room(status.day) >= percent / 100
         if status.change_on == status.day or (may_come_early and not status.alerts):
-            found.append(NewEntry(Event.WATER_CHANGE, f"{percent:g}%"))
+            found["change"] = NewEntry(Event.WATER_CHANGE, f"{percent:g}%")
     if status.dose_ppm and status.dose_on == status.day:
-        found.append(NewEntry(Event.DOSE, dose_text(status.dose_ppm, answer.tank, brief=True)))
-    return found
+        found["dose"] = NewEntry(Event.DOSE, dose_text(status.dose_ppm, answer.tank, brief=True))
+    return {
+        step: entry for step in status.steps if (entry := found.pop(step.brief.split()[0], None))
+    }

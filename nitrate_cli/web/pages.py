@@ -115,7 +115,7 @@ def _tank_page(site: Site, place: Place, done: str) -> Response:
         place=place,
         status=found.status,
         page=page,
-        advised=choices.advised(tank.answer) if tank else [],
+        advised=choices.advised(tank.answer) if tank else {},
         can_try=tank and tank.forecast,
         read_only=source.read_only,
         notices=source.contents().notices,

@@ -40,9 +40,9 @@ def test_from_no_file_to_a_first_test(visit, tmp_path, scripts):
     tap(page, "Add the tank")
     tap(page, "Log a test")
     tap(page, "20 to 40")
-    expect(page.get_by_role("status")).to_contain_text("Logged nitrate 20 to 40 on Sun 27 Dec")
+    expect(page.get_by_role("status")).to_contain_text("Logged nitrate 30 on Sun 27 Dec")
     expect(page.locator("header")).to_contain_text("Last tested Sun 27 Dec")
-    for stored in ("kit,api", "volume,120 L", "limit,30", "tank test,20 to 40"):
+    for stored in ("kit,api", "volume,120 L", "limit,30", "tank test,30"):
         assert sum(stored in row and "Living room" in row for row in rows(log)) == 1
 
 

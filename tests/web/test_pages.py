@@ -2,7 +2,8 @@
 
 import html
 import re
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
+from pathlib import Path
 
 import pytest
 
@@ -32,8 +33,8 @@ def test_the_test_page_never_hints_at_the_level(client, write):
 @pytest.mark.parametrize(
     ("kit", "labels"),
     [
-        ("0 10 25", ["0", "0 to 10", "10", "10 to 25", "25", ">25"]),
-        ("<1 3 5", ["<1", "1 to 3", "3", "3 to 5", "5", ">5"]),
+        ("0 10 25", ["0", "5", "10", "17.5", "25", ">25"]),
+        ("<1 3 5", ["<1", "2", "3", "4", "5", ">5"]),
         ("meter", []),
     ],
 )
@@ -44,6 +45,22 @@ def test_the_buttons_are_the_kits_own_labels(client, write, kit, labels):
     for label in labels:
         form = {"event": "tank test", "pick": label, "dilution": "x2"}
         assert f"Logged nitrate {label} x2" in words(program.post("/log", data=form))
+
+
+def test_a_tap_between_guessed_labels_does_not_make_the_kit_a_meter(client, write):
+    program = client(write("date,event,value\n2026-12-20,tank test,10\n"))
+    between = re.search(r'value="([^"]*)" class="between">10 to 2', program.get("/log").text)[1]
+    for day in ("2026-12-24", "2026-12-27"):
+        program.post("/log", data={"event": "tank test", "pick": between, "date": day})
+    assert f"Nitrate {between}" in words(program.get("/history"))
+    assert 'class="between"' in program.get("/log").text
+
+
+def test_each_button_follows_the_step_that_it_logs(client, clock):
+    clock.now = datetime(2027, 1, 4, 12)
+    page = client(Path(__file__).parents[1] / "cases/advice/dosed-band.csv").get("/").text
+    before = re.findall(r"<p class=[^>]*>(.*?)</p>", page[: page.index("changed today")])
+    assert "of the water" in before[-1]
 
 
 def test_a_danger_leads_every_page_of_its_tank(client, write):

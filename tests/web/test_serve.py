@@ -10,7 +10,7 @@ from threading import Event
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
-import httpx
+import httpx2
 import ifaddr
 import pytest
 
@@ -69,7 +69,7 @@ def test_it_outlives_a_dropped_connection_and_logs_no_key(write):
         head = f"POST /api/entries HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {KEY}\r\n"
         with socket.create_connection(("127.0.0.1", urlsplit(address).port)) as dropped:
             dropped.sendall(f"{head}Content-Length: 99\r\n\r\n{{".encode())
-        with httpx.Client(follow_redirects=True, trust_env=False) as browser:
+        with httpx2.Client(follow_redirects=True, trust_env=False) as browser:
             assert browser.get(f"{address}?key={KEY}").status_code == 200
             process.send_signal(signal.SIGPIPE)
             assert browser.get(address).status_code == 200
@@ -94,7 +94,7 @@ def test_every_acknowledged_entry_survives_a_kill_exactly_once(write):
                 acknowledged.append(number)
                 if len(acknowledged) >= goal:
                     enough.set()
-        except httpx.TransportError:
+        except httpx2.TransportError:
             unanswered.append(number)
         finally:
             enough.set()
@@ -102,7 +102,7 @@ def test_every_acknowledged_entry_survives_a_kill_exactly_once(write):
     for goal in (20, 45, None):
         with (
             serving(log) as (process, address),
-            httpx.Client(base_url=address, headers=BEARER, trust_env=False, timeout=60) as program,
+            httpx2.Client(base_url=address, headers=BEARER, trust_env=False, timeout=60) as program,
         ):
             stored = [entry["value"] for entry in program.get("api/entries").json()]
             assert [stored.count(f"entry {n}.") for n in acknowledged] == [1] * len(acknowledged)
