@@ -11,7 +11,7 @@ from nitrate_cli.inference.weighing import Weighing, Weighted, weigh
 from nitrate_cli.model import start
 from nitrate_cli.model.actions import Dated, Test
 from nitrate_cli.model.dynamics import act, pass_time
-from nitrate_cli.model.habits import allow_for_dosing, log_odds
+from nitrate_cli.model.habits import allow_for_dosing, keep_producing, log_odds
 from nitrate_cli.model.likelihood import Wild
 from nitrate_cli.model.parameters import Bank
 
@@ -88,6 +88,7 @@ def _after_testing(state: State, test: Test, weighed: Weighted, tap_share: float
     if state.knows_nothing_of(test):
         belief = start.assume_kept(belief, bank, state.tap.times > 0, tap_share)
         belief = allow_for_dosing(belief, bank, 0, habits.dosing)
+    belief = keep_producing(belief, bank, habits.dosing)
     odds = Odds.of(evidence, log_odds(bank, habits.changed, state.weeks, test.face_value))
     return state._replace(belief=belief, odds=odds, tank=tested)
 

@@ -16,7 +16,7 @@ FINEST_METER = 0.01  # ppm, standing in for those readings while it has shown no
 DRIFT = 0.055  # of production, a √week. Fish grow and feeding changes, by 40% in a year.
 WANDER = 0.015  # of the level, a √week. Water evaporates, and filters are rinsed.
 FEEDING = 8.0  # weeks of production wander as the level does: meals differ by a third a day.
-UPTAKE = 0.5  # of the level, a week. Hungry plants clear what there is in a week or two.
+UPTAKE = 4.0  # of the level, a week. Hungry plants clear what there is within days.
 JUMPS = 0.002  # a week. A dead fish or an overdose comes about once in ten years.
 
 # The keeper

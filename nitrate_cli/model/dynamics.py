@@ -16,8 +16,7 @@ from nitrate_cli.model.parameters import Bank
 
 _IDENTITY = _N, _R, _T = np.eye(3)[..., None]  # each picks one component, in every set
 # Gauss points, which are exact for a cubic such as Q of `basic`, and follow a decay closely.
-_NODES, _NODE_WEIGHTS = np.polynomial.legendre.leggauss(8)
-_TIMES = np.append((_NODES + 1) / 2, 1)[:, None]  # as shares of a gap, and then its end
+_NODES, _NODE_WEIGHTS = np.array(np.polynomial.legendre.leggauss(8))[..., None]
 
 
 class _Flow(NamedTuple):
@@ -109,12 +108,16 @@ def _flow(bank: Bank, tap_share: float) -> _Flow:
 # Most gaps are a few whole days, and most changes one of a few sizes.
 @lru_cache(maxsize=256)
 def _gap(bank: Bank, weeks: float, tap_share: float) -> _Gap:
-    flow, times = _flow(bank, tap_share), weeks * _TIMES
+    flow = _flow(bank, tap_share)
+    # The points cover the time that a decay takes to die away. The gap's end stands for the rest.
+    half = np.minimum(weeks, len(_NODES) / flow.decay) / 2
+    times = np.vstack([half * (_NODES + 1), np.full_like(half, weeks)])
+    spans = np.vstack([half * _NODE_WEIGHTS, weeks - 2 * half])
     # F(t) = exp(t pull) = I + reach(t) pull, and Q = ∫ F(t) kick kickᵀ F(t)ᵀ dt
     reach = -np.expm1(-times * flow.decay) / flow.decay
     bent = np.einsum("ijs,njs->nis", flow.pull, flow.kicks)
-    echoes = flow.kicks + reach[:-1, None, None] * bent
-    spread = np.einsum("t,tnis,tnjs->ijns", weeks / 2 * _NODE_WEIGHTS, echoes, echoes)
+    echoes = flow.kicks + reach[:, None, None] * bent
+    spread = np.einsum("tnis,tnjs->ijns", spans[:, None, None] * echoes, echoes)
     return _Gap(flow, (_IDENTITY + reach[-1] * flow.pull)[:2], spread)
 
 

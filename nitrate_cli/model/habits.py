@@ -6,7 +6,7 @@ import numpy as np
 
 from nitrate_cli.model import assumptions as assumed
 from nitrate_cli.model.actions import Action, Change, Dose
-from nitrate_cli.model.belief import RATE, Array, Belief, widen
+from nitrate_cli.model.belief import NITRATE, RATE, Array, Belief, widen
 from nitrate_cli.model.parameters import Bank
 
 
@@ -42,7 +42,7 @@ def log_odds(bank: Bank, changed: float, weeks: float, level: float) -> Array:
         # A set's routine should be near the one that is seen. Routines change, so tails are long.
         - np.log1p(miss * miss / (2 * assumed.FAIR**2))
         # Plants can use only so much, which is a small share of a high level.
-        - bank.uptake * (level / (assumed.WIDE * bank.scale.middle))
+        - 2 * np.log1p(bank.uptake * (level / (assumed.UPTAKE * bank.scale.middle)))
     )
     return np.asarray(odds[None])
 
@@ -54,3 +54,20 @@ def allow_for_dosing(belief: Belief, bank: Bank, was: float, now: float) -> Beli
     mean = belief.mean.copy()
     mean[RATE] -= (now - was) / 2
     return widen(Belief(mean, belief.cov), RATE, assumed.VAGUE**2 * (now**2 - was**2))
+
+
+def keep_producing(belief: Belief, bank: Bank, dosing: float) -> Belief:
+    """Move a production far below zero to the likeliest state in which it is not.
+
+    Fish remove no nitrate, so a production below zero stands for plants that take a steady amount.
+    They can use what is dosed, and about what a usual routine takes from a middling tank. A tank
+    that seems to lose more than that more likely had its tap read too high.
+    """
+    mean, cov = belief
+    least = -dosing - assumed.ROUTINE * bank.scale.middle
+    production = mean[RATE] + bank.uptake * mean[NITRATE]
+    if not bank.adaptive or production.min() >= least:
+        return belief
+    row = cov[RATE] + bank.uptake * cov[NITRATE]
+    variance = np.maximum(row[RATE] + bank.uptake * row[NITRATE], 1e-30)
+    return Belief(mean + row / variance * np.maximum(least - production, 0), cov)

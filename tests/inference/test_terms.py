@@ -202,6 +202,30 @@ def test_plants_are_not_counted_on_at_a_high_level():
     assert share_of_sets([(0, tank(160))], "uptake") < share_of_sets([(0, tank(5))], "uptake") / 2
 
 
+def test_a_level_that_plants_hold_low_leaves_room_for_a_rate_that_swings():
+    story = weeks([tap(0), tank(5)], *map(tank, [5, 10, 5, 0] * 8))
+    _, low, high = estimate(story, RATE)
+    assert high - low > 20
+
+
+def test_a_tap_read_above_the_tank_does_not_make_fish_remove_nitrate():
+    story = weeks([tap(160), tank(80)], *[[tank(80), Change(0.7)]] * 8, tank(80))
+    assert estimate(story, RATE, uptake=0)[0] > -7.01
+
+
+def test_plants_may_use_all_of_a_heavy_dose():
+    story = [(day, action) for day in range(60) for action in (tank(20), Dose(4))]
+    assert estimate(story, RATE, uptake=0, unlogged=0)[0] < -20
+
+
+def test_hungry_plants_leave_the_same_doubt_after_any_long_gap():
+    """dN = −λ N dt + noise settles at the noise's variance over 2λ."""
+    bank, level = one_set(uptake=16, wander=0.01), belief([5, 0, 0], np.zeros((3, 3)))
+    noise = 0.01**2 * (5**2 + (8 * 16 * 5) ** 2)
+    for gap in (1, 8, 100):
+        assert pass_time(level, bank, gap).cov[0, 0].item() == pytest.approx(noise / 32, rel=1e-3)
+
+
 def test_plants_take_only_what_is_there():
     falling = belief([1, -7, 0], [[1, 0.5, 0], [0.5, 4, 0], [0, 0, 1]])
     nitrate, rate, _ = pass_time(falling, one_set(), 1).mean.ravel()

@@ -90,7 +90,8 @@ def test_saved_parameters_are_read_back(nitrate, write, tmp_path, model):
 
 def test_a_short_log_is_called_too_short(nitrate, write):
     said = nitrate("calibrate", write(weekly(10))).said
-    assert "too short to tell unlogged, rho, drift, wander, sigma or uptake" in said
+    # The level alone says something of uptake.
+    assert "too short to tell unlogged, rho, drift, wander or sigma" in said
     assert "too few tests" in said
 
 
