@@ -13,6 +13,7 @@ from nitrate_cli.ponds.pond import Pond
 from nitrate_cli.ponds.tasks import hours_of, pond_task
 
 _ROWS_USED, _PATHS, _FOLDS = 500, 400, 4
+_TREES_FOR_ERRORS = 40  # a smaller forest errs a little more, and takes far less time
 
 
 class Paths(NamedTuple):
@@ -36,8 +37,9 @@ def feed_back(pond: Pond, times: pd.DatetimeIndex, kind: str, least: Array, seed
     rows = np.arange(learner.lags, len(values))
 
     folds = [(np.setdiff1d(rows, fold), fold) for fold in np.array_split(rows, _FOLDS)]
+    judge = learner._replace(trees=_TREES_FOR_ERRORS)
     fits = [
-        Fit(learner, inputs[train], target[train], inputs[held_out], seed)
+        Fit(judge, inputs[train], target[train], inputs[held_out], seed)
         for target in values.T
         for train, held_out in folds
     ]

@@ -1,7 +1,7 @@
 """A pond's one answer: its alerts, its steps, and where its water stands."""
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -56,14 +56,22 @@ def pond_status(pond: Pond, outlook: Outlook | None, limits: Limits, asked: Ques
         today,
         alerts=tuple(sorted(found, key=lambda alert: alert.urgency)),
         steps=distinct_steps([step for _, step in told if step]),
-        summary=f"Closed on {day_name(closed, True)}."
-        if closed
-        else _summary(pond, outlook, asked),
+        summary=_closing(pond, limits, closed, now) if closed else _summary(pond, outlook, asked),
         remarks=() if closed else tuple(_remarks(pond, limits)),
         closed=closed,
         last_test=None if pond.frame.empty else pond.times[-1].date(),
         next_test=today if any(isinstance(each, Silent | Measured) for each in troubles) else None,
     )
+
+
+def _closing(pond: Pond, limits: Limits, closed: date, now: datetime) -> str:
+    """Closing has no time of day, so a reading of that day may have come after it."""
+    text = f"Closed on {day_name(closed, True)}."
+    past = alerts.measured(pond, limits.bounds, now)
+    if closed == now.date() and (worst := next((m for m in past if m.when.date() == closed), None)):
+        told, _ = in_words(worst, pond, closed)
+        text += f" {told.text} If it still holds fish, remove the closed entry."
+    return text
 
 
 def _summary(pond: Pond, outlook: Outlook | None, asked: Question) -> str:

@@ -17,7 +17,7 @@ from starlette.types import ASGIApp
 from nitrate_cli.errors import Code, refusal
 
 LOOPBACK, EVERY_ADDRESS = "127.0.0.1", "0.0.0.0"
-_M_ARENA_MAX = -8
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "hyper-v", "virtual")
 
 
@@ -70,10 +70,13 @@ def _settle_in() -> None:
     """The process was set up for a command that soon ends, and has one thread."""
     if hasattr(signal, "SIGPIPE"):
         signal.signal(signal.SIGPIPE, signal.SIG_IGN)  # a phone may drop off at any moment
+    gc.collect()
     gc.freeze()
-    gc.set_threshold(10_000)
-    if platform.libc_ver()[0] == "glibc":  # which would give each thread a heap of its own
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+    gc.set_threshold(2_000)
+    if platform.libc_ver()[0] == "glibc":
+        tune = ctypes.CDLL(None).mallopt
+        tune(_M_ARENA_MAX, 1)  # or each thread gets a heap of its own
+        tune(_M_MMAP_THRESHOLD, 64 * 1024)  # large arrays go back to the system when freed
 
 
 def _listening(host: str, port: int) -> socket.socket:

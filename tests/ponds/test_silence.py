@@ -81,3 +81,10 @@ def test_a_stale_pond_in_danger_is_told_once_to_test(status):
     found = status("1.2,26,7.2,0.3,0.1", now=NOW + timedelta(5))
     assert "untested" in found.reasons
     assert [step.brief for step in found.steps] == ["aerate now"]
+
+
+def test_a_crash_on_the_day_of_closing_is_still_told(status, write):
+    write("date,event,value\n2027-01-04,closed,\n", "farm.settings.csv")
+    found = status("1.2,26,7.2,0.3,0.1")
+    assert found.state == "closed"
+    assert "oxygen measured 1.2" in found.message
