@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from typing import Unpack
 
 from nitrate_cli.api import options, pond_options
-from nitrate_cli.api.editing import Editable
+from nitrate_cli.api.editing import Editable, NewEntry
 from nitrate_cli.api.options import ALERT_DAYS, ALERT_RISK, INTERVAL, Day
 from nitrate_cli.api.pond_options import Levels, Names
 from nitrate_cli.api.pond_results import (
@@ -19,6 +20,7 @@ from nitrate_cli.api.pond_results import (
 from nitrate_cli.api.results import Each, Results, Statuses
 from nitrate_cli.api.source import SourceOptions, Tables
 from nitrate_cli.errors import CellError, Code, InputError, Problem, refusal
+from nitrate_cli.logbook.writing.adding import Given
 from nitrate_cli.ponds.alerts import needed_bounds
 from nitrate_cli.ponds.ammonia import with_free_ammonia
 from nitrate_cli.ponds.choices import FORECAST_DAYS, MOST_DAYS, PondModel, Progress, no_progress
@@ -172,6 +174,14 @@ class PondTable(Editable[Farm]):
 
     def variable_named(self, name: str, names: Sequence[str]) -> str | None:
         return one_variable_named(name, names)
+
+    def _given(self, entries: Sequence[NewEntry]) -> list[Given]:
+        """Later rows follow the first, and dawn can be forecast only from rows with times."""
+        given = super()._given(entries)
+        with suppress(InputError):  # a new file is given a column for them
+            if not self.tables().table.rows:
+                return [each._replace(timed=each.timed is not False) for each in given]
+        return given
 
     def _columns(self, table: Table) -> Columns:
         """A write asks twice for each table."""

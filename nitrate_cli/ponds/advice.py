@@ -5,7 +5,7 @@ from datetime import date
 
 from nitrate_cli.errors import quoted
 from nitrate_cli.logbook.parameters import Parameter
-from nitrate_cli.ponds.alerts import Expected, Measured, Silent, Trouble, Unlimited
+from nitrate_cli.ponds.alerts import Expected, Measured, Missed, Silent, Trouble, Unlimited
 from nitrate_cli.ponds.ammonia import FREE_AMMONIA
 from nitrate_cli.ponds.limits import Bound
 from nitrate_cli.ponds.meanings import SATURATION, deadly_hints
@@ -51,6 +51,8 @@ def in_words(trouble: Trouble, pond: Pond, today: date) -> tuple[Alert, Step | N
             return _expected(trouble, pond, today)
         case Silent():
             return _silent(trouble, today)
+        case Missed():
+            return _missed(trouble, today)
         case Unlimited():
             return _unlimited(trouble, pond), None
 
@@ -110,6 +112,15 @@ def _silent(trouble: Silent, today: date) -> tuple[Alert, Step]:
         text, brief = "There is no reading yet.", "never measured"
     step = Step(today, f"measure {name}", _on(today, f"measure {name}"))
     return Alert(Reason.UNTESTED, Urgency.UNCHECKED, brief, text), step
+
+
+def _missed(trouble: Missed, today: date) -> tuple[Alert, Step]:
+    text = (
+        "At the pH measured since ammonia's last test, free ammonia would be about "
+        f"{significant(trouble.value, 2)}, {_beyond(trouble.bound)}."
+    )
+    step = Step(today, "test ammonia", _on(today, "feed less, and test ammonia in the afternoon"))
+    return Alert(Reason.UNTESTED, Urgency.UNCHECKED, "free ammonia may be high", text), step
 
 
 def _unlimited(trouble: Unlimited, pond: Pond) -> Alert:

@@ -9,7 +9,14 @@ import pandas as pd
 
 from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.model.belief import Array
-from nitrate_cli.ponds.ammonia import FREE_AMMONIA, NEEDED, Readings, highest, lacks_free
+from nitrate_cli.ponds.ammonia import (
+    FREE_AMMONIA,
+    NEEDED,
+    Readings,
+    free_at_worst,
+    highest,
+    lacks_free,
+)
 from nitrate_cli.ponds.forecast import Outlook
 from nitrate_cli.ponds.limits import Bound, Limits
 from nitrate_cli.ponds.meanings import SATURATION, could_be_oxygen, deadly_hints, measuring
@@ -18,6 +25,7 @@ from nitrate_cli.tanks.safety import AMMONIA_IN_CLEAN_WATER, ASSUMED_LIMITS, Wat
 
 OXYGEN_RISK = 0.1  # within a day, whatever risk is asked for
 _CHANCES = np.linspace(0.005, 0.995, 100)
+_FAR_PAST = 2  # times the limit, since the total moves between tests too
 _WEEK = timedelta(weeks=1)
 
 
@@ -44,7 +52,12 @@ class Unlimited(NamedTuple):
     variable: str | None  # one whose header leaves its limit unclear; None for the whole pond
 
 
-Trouble = Measured | Expected | Silent | Unlimited
+class Missed(NamedTuple):
+    bound: Bound
+    value: float  # the free ammonia that there may have been, when nobody tested for it
+
+
+Trouble = Measured | Expected | Silent | Unlimited | Missed
 
 
 def needed_bounds(pond: Pond, bounds: Sequence[Bound]) -> list[Bound]:
@@ -117,6 +130,14 @@ def silent(pond: Pond, bounds: Sequence[Bound], now: datetime) -> Iterator[Silen
             is_casual = bound.assumed and bound.is_most and len(times.normalize().unique()) < 3
             if pond.is_overdue(times[-1], _WEEK if is_casual else usual_gap(times), now):
                 yield Silent(bound.variable, times[-1])
+
+
+def missed_peak(pond: Pond, bounds: Sequence[Bound]) -> Iterator[Missed]:
+    """Ammonia that is tested only at dawn looks its safest."""
+    for bound in bounds:
+        if bound.variable == FREE_AMMONIA and bound.is_most and FREE_AMMONIA in pond.variables:
+            worst = free_at_worst(pond)
+            yield from [Missed(bound, worst)] * (worst > _FAR_PAST * bound.level)
 
 
 def unlimited(pond: Pond, limits: Limits) -> Iterator[Unlimited]:
@@ -200,12 +221,13 @@ def _is_clear_of_zero(outlook: Outlook, medians: Array) -> bool:
 def _of_last_day(pond: Pond, readings: Readings, now: datetime | None = None) -> Readings:
     """The latest, and all of the pond's last 24 hours, or an evening's job would miss the dawn.
 
-    A row that is dated ahead of now does not move that day on.
+    A row that is dated after today does not move that day on.
     """
     if readings.empty:
         return readings
     times = pd.DatetimeIndex(readings.index)
-    end = pond.times[-1] if now is None else min(pond.times[-1], pd.Timestamp(now))
+    so_far = pond.times[pond.times.normalize() <= pd.Timestamp(now)] if now else pond.times
+    end = so_far[-1] if len(so_far) else pond.times[0]
     return readings[(times > end - DAY) | (times == times[-1])]
 
 

@@ -8,8 +8,8 @@ import pandas as pd
 from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.logbook.quantities import Quantity
 from nitrate_cli.ponds.meanings import Meanings, measuring
-from nitrate_cli.ponds.pond import TOGETHER, Pond
-from nitrate_cli.tanks.safety import free_ammonia
+from nitrate_cli.ponds.pond import DAY, TOGETHER, Pond
+from nitrate_cli.tanks.safety import AMMONIA_IN_CLEAN_WATER, free_ammonia
 
 Readings: TypeAlias = "pd.Series[float]"
 
@@ -37,6 +37,17 @@ def with_free_ammonia(pond: Pond) -> Pond:
         return pond
     frame = pond.frame.assign(**{FREE_AMMONIA: free})
     return pond._replace(frame=frame, meanings=with_free_meaning(pond.meanings))
+
+
+def free_at_worst(pond: Pond) -> float:
+    """What the latest total would give in the water since, up to a day back."""
+    total, ph, celsius = (highest(pond, each) for each in NEEDED)
+    if (known := total.dropna()).empty:
+        return 0
+    latest = known.iloc[-1]
+    recent = (pond.times > pond.times[-1] - DAY) & (pond.times >= known.index[-1])
+    free = free_ammonia(np.array(latest), *(each.to_numpy()[recent] for each in (ph, celsius)))
+    return float(np.nan_to_num(free).max()) if latest > AMMONIA_IN_CLEAN_WATER else 0
 
 
 def highest(pond: Pond, parameter: Parameter) -> Readings:

@@ -90,7 +90,7 @@ class Pond(NamedTuple):
         busiest = self.readings(str(self.frame.iloc[-200:].count().idxmax()))
         if usual_gap(pd.DatetimeIndex(busiest.index)) < 2 * HOUR:
             return self.averaged(HOUR) if self.usual_gap < 0.9 * HOUR else self
-        starts = np.r_[True, self.times[1:] - self.times[:-1] > TOGETHER]
+        starts = np.r_[True, self.times[1:] - self.times[:-1] > pd.Timedelta(TOGETHER)]
         return self._replace(
             frame=self.frame.groupby(self.times[starts][starts.cumsum() - 1]).mean()
         )

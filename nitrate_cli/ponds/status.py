@@ -9,7 +9,7 @@ from nitrate_cli.errors import Problem, quoted
 from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.ponds import alerts
 from nitrate_cli.ponds.advice import distinct_steps, in_words, to_start_with
-from nitrate_cli.ponds.alerts import Measured, Silent, Trouble
+from nitrate_cli.ponds.alerts import Measured, Missed, Silent, Trouble
 from nitrate_cli.ponds.ammonia import FREE_AMMONIA
 from nitrate_cli.ponds.forecast import Outlook
 from nitrate_cli.ponds.limits import Limits
@@ -42,6 +42,8 @@ def pond_status(pond: Pond, outlook: Outlook | None, limits: Limits, asked: Ques
         if outlook:
             troubles += alerts.expected(pond, outlook, bounds, now, asked.days, asked.risk)
         troubles += [*alerts.silent(pond, bounds, now), *alerts.unlimited(pond, limits)]
+        if not any(isinstance(t, Measured) and t.bound.variable == FREE_AMMONIA for t in troubles):
+            troubles += alerts.missed_peak(pond, bounds)
         problems += [*(cell.problem for cell in alerts.unread_cells(pond, bounds)), *asked.problems]
 
     told = sorted(
@@ -60,7 +62,9 @@ def pond_status(pond: Pond, outlook: Outlook | None, limits: Limits, asked: Ques
         remarks=() if closed else tuple(_remarks(pond, limits)),
         closed=closed,
         last_test=None if pond.frame.empty else pond.times[-1].date(),
-        next_test=today if any(isinstance(each, Silent | Measured) for each in troubles) else None,
+        next_test=today
+        if any(isinstance(each, Silent | Measured | Missed) for each in troubles)
+        else None,
     )
 
 
@@ -103,6 +107,9 @@ def _remarks(pond: Pond, limits: Limits) -> Iterator[str]:
     for bound in limits.bounds:
         if bound.assumed and (quantity := pond.meanings[bound.variable]) and quantity.maybe_free:
             yield f"{quoted(bound.variable)} is given the limit for total ammonia."
+    oxygens = (pond.readings(name).index[-6:] for name in pond.measuring(Parameter.OXYGEN))
+    if not pond.timed and any(days.duplicated().sum() > 1 for days in oxygens):
+        yield "Rows of one day have no times, so dawn cannot be forecast. Add the time to each."
     judged = {bound.variable for bound in limits.bounds} | set(limits.waived)
     if judged & set(pond.measuring(Parameter.FREE_AMMONIA)):
         judged |= set(pond.measuring(Parameter.AMMONIA))

@@ -77,6 +77,11 @@ def test_a_row_dated_tomorrow_does_not_hide_this_mornings_crash(status):
     assert "reading" in status("1.2,26,7.2,0.3,0.1", f"2027-01-05 14:00,{HEALTHY}").reasons
 
 
+def test_a_crash_over_a_day_before_the_last_row_is_over_whatever_the_hour_asked(status):
+    rounds = ("2027-01-04 06:00,1.2,26,7.2,0.3,0.1", f"2027-01-05 16:00,{HEALTHY}")
+    assert "reading" not in status(*rounds, now=datetime(2027, 1, 5)).reasons
+
+
 def test_a_stale_pond_in_danger_is_told_once_to_test(status):
     found = status("1.2,26,7.2,0.3,0.1", now=NOW + timedelta(5))
     assert "untested" in found.reasons
@@ -88,3 +93,20 @@ def test_a_crash_on_the_day_of_closing_is_still_told(status, write):
     found = status("1.2,26,7.2,0.3,0.1")
     assert found.state == "closed"
     assert "oxygen measured 1.2" in found.message
+
+
+def test_ammonia_tested_at_dawn_is_set_beside_the_afternoons_ph(status):
+    dawn, afternoon = "6,26,7,3,0.1", "2027-01-04 16:00,9,29,{},,0.1"
+    assert "untested" in status(dawn, afternoon.format(8.2)).reasons
+    assert "untested" not in status(dawn, afternoon.format(7.1)).reasons
+
+
+def test_rounds_with_no_times_are_asked_for_them(write):
+    rows = "".join(f"2027-01-0{day},{level}\n" for day in (3, 4) for level in (6, 9))
+    found = PondTable(write(f"date,oxygen\n{rows}"), clock=lambda: NOW).status()[0]
+    assert "Add the time" in found.message
+
+
+def test_a_table_that_starts_as_a_header_keeps_the_time_of_each_round(write):
+    PondTable(path := write("date,oxygen\n"), clock=lambda: NOW).add("oxygen", "6")
+    assert path.read_text().endswith("2027-01-04 18:00,6\n")
