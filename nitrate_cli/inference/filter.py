@@ -90,7 +90,7 @@ def _after_testing(state: State, test: Test, weighed: Weighted, tap_share: float
         belief = allow_for_dosing(belief, bank, 0, habits.dosing)
     belief = keep_producing(belief, bank, habits.dosing)
     odds = Odds.of(evidence, log_odds(bank, habits.changed, state.weeks, test.face_value))
-    return state._replace(belief=belief, odds=odds, tank=tested)
+    return State(belief, odds, state.now, habits, tested, state.tap, state.began, bank)
 
 
 def _flag(weighing: Weighing, bank: Bank, test: Test) -> Flag:

@@ -1,6 +1,6 @@
 """Weighted Gaussians, and the few numbers that describe them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -93,15 +93,41 @@ def stack(marginals: Sequence[Marginal]) -> Marginal:
 def estimates(
     mixtures: Sequence[Mixture], components: Sequence[int], interval: float
 ) -> list[Estimate]:
-    return [
-        stack([mixture.marginal(part) for mixture in mixtures]).estimate(interval, least_of(part))
-        for part in components
-    ]
+    found = np.empty((len(components), len(Estimate._fields), len(mixtures)))
+    for rows, (means, variances, weights) in _by_size(mixtures):
+        for columns, part in zip(found, components, strict=True):
+            marginal = Marginal(means[:, part], variances[:, part], weights)
+            columns[:, rows] = marginal.estimate(interval, least_of(part))
+    return [Estimate(*columns) for columns in found]
+
+
+def medians(mixtures: Sequence[Mixture], components: Sequence[int]) -> Array:
+    """Of one component in each mixture."""
+    found = np.empty(len(mixtures))
+    for rows, (means, variances, weights) in _by_size(mixtures):
+        chosen = np.arange(len(rows)), np.take(components, rows)
+        found[rows] = Marginal(means[chosen], variances[chosen], weights).quantile(0.5)
+    return found
 
 
 def least_of(component: int) -> float:
     """A concentration below zero is shown as zero; a net rate may be negative."""
     return -np.inf if component == RATE else 0
+
+
+def _by_size(mixtures: Sequence[Mixture]) -> Iterator[tuple[list[int], Marginal]]:
+    """The rows of each size, with all their marginals, as (rows, components, parts).
+
+    Few rows have a second history, and padding the rest to match would double the work.
+    """
+    sizes = [mixture.weights.size for mixture in mixtures]
+    for size in set(sizes):
+        rows = [row for row, each in enumerate(sizes) if each == size]
+        beliefs, weights = zip(*(mixtures[row] for row in rows), strict=True)
+        means, covs = map(np.array, zip(*beliefs, strict=True))
+        variances, shape = np.einsum("riihs->rihs", covs), (len(rows), -1, size)
+        shares = np.reshape(weights, (-1, size))
+        yield rows, Marginal(means.reshape(shape), variances.reshape(shape), shares)
 
 
 def _padded(rows: Sequence[Array]) -> Array:

@@ -51,4 +51,4 @@ def solve(means: Array, sds: Array, weights: Array, chances: Sequence[float]) ->
 
 
 def _dot(first: Array, second: Array) -> Array:
-    return np.asarray(np.einsum("rk,rk->r", first, second))
+    return np.asarray(np.vecdot(first, second))

@@ -32,7 +32,7 @@ class Odds(NamedTuple):
     @classmethod
     def of(cls, evidence: Array, log_prior: Array) -> "Odds":
         log_weights = evidence + log_prior
-        weights = np.exp(log_weights - log_weights.max())
+        weights = np.exp(log_weights - log_weights.item(log_weights.argmax()))
         return cls(evidence, log_prior, weights / weights.sum())
 
 

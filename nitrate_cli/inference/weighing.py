@@ -62,7 +62,7 @@ def weigh(state: State, test: Test) -> Weighing:
 
     found, any_colour = likelihood.fit(belief, bank, test), wild.chance(test)
     log_sound = found.log_chance + _log(1 - botched - jump)
-    sound = np.add.reduce(weights * np.exp(log_sound), axis=-1).tolist()  # by history
+    sound = np.vecdot(weights, np.exp(log_sound)).tolist()  # by history
     chance = sum(sound) + (botched + jump) * any_colour
 
     jumped = _worth_following(jump * any_colour, chance)
@@ -87,9 +87,9 @@ def _worth_following(jumped: float, chance: float) -> float:
 
 def _as_new_histories(accounts: list[Weighted]) -> Weighted:
     """A tank test settles whether the one before was a jump, and may raise the question anew."""
+    if len(accounts) == 1:
+        return _merged(accounts[0], _HISTORIES)
     merged = [_merged(account, _HISTORIES) for account in accounts]
-    if len(merged) == 1:
-        return merged[0]
     parts = zip(*((*belief, evidence) for belief, evidence in merged), strict=True)
     mean, cov, evidence = (np.concatenate(part, _HISTORIES) for part in parts)
     return Weighted(Belief(mean, cov), evidence)

@@ -20,11 +20,16 @@ class Belief(NamedTuple):
     cov: Array  # (state, state, histories, sets)
 
 
+def lowest(values: Array) -> float:
+    """`values.min()`, in a third of the time for the few values of a step."""
+    return float(values.item(values.argmin()))
+
+
 def transform(belief: Belief, rows: Array) -> Belief:
     """m ← F m and P ← F P Fᵀ, where F moves only N and r, and `rows` (2, 3, sets) are theirs."""
     mean, cov = belief.mean.copy(), belief.cov.copy()
-    mean[:2] = np.einsum("ijs,jhs->ihs", rows, mean[:3])
-    cov[:2] = np.einsum("ijs,jkhs->ikhs", rows, cov[:3])
+    np.einsum("ijs,jhs->ihs", rows, belief.mean[:3], out=mean[:2])
+    np.einsum("ijs,jkhs->ikhs", rows, belief.cov[:3], out=cov[:2])
     cov[:, :2] = np.einsum("ijs,kjhs->kihs", rows, cov[:, :3])
     return Belief(mean, cov)
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from nitrate_cli.model import assumptions as assumed
 from nitrate_cli.model.actions import Action, Change, Dose, StockChange, TopUp
-from nitrate_cli.model.belief import NITRATE, RATE, TAP, Array, Belief, transform, widen
+from nitrate_cli.model.belief import NITRATE, RATE, TAP, Array, Belief, lowest, transform, widen
 from nitrate_cli.model.parameters import Bank
 
 _IDENTITY = _N, _R, _T = np.eye(3)[..., None]  # each picks one component, in every set
@@ -77,7 +77,7 @@ def act(belief: Belief, bank: Bank, action: Action, tap_share: float = 1) -> Bel
 def keep_positive(belief: Belief, bank: Bank) -> Belief:
     """Move a mean below zero to the likeliest state at zero: plants take only what is there."""
     mean, cov = belief
-    if not bank.adaptive or mean[: TAP + 1 : TAP].min() >= 0:
+    if not bank.adaptive or lowest(mean[: TAP + 1 : TAP]) >= 0:
         return belief
     direction = cov[NITRATE] / np.maximum(cov[NITRATE, NITRATE], 1e-30)
     mean = mean - np.minimum(mean[NITRATE], 0) * direction

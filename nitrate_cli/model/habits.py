@@ -1,12 +1,13 @@
 """What the keeper has been doing, and what that says about a rate that no test has shown yet."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from nitrate_cli.model import assumptions as assumed
 from nitrate_cli.model.actions import Action, Change, Dose
-from nitrate_cli.model.belief import NITRATE, RATE, Array, Belief, widen
+from nitrate_cli.model.belief import NITRATE, RATE, Array, Belief, lowest, widen
 from nitrate_cli.model.parameters import Bank
 
 
@@ -41,10 +42,15 @@ def log_odds(bank: Bank, changed: float, weeks: float, level: float) -> Array:
         np.sign(bank.unlogged) * (-logged / assumed.UNLOGGED)
         # A set's routine should be near the one that is seen. Routines change, so tails are long.
         - np.log1p(miss * miss / (2 * assumed.FAIR**2))
-        # Plants can use only so much, which is a small share of a high level.
-        - 2 * np.log1p(bank.uptake * (level / (assumed.UPTAKE * bank.scale.middle)))
+        + _log_odds_of_uptake(bank, level)
     )
     return np.asarray(odds[None])
+
+
+@lru_cache(maxsize=64)  # a chart has few levels
+def _log_odds_of_uptake(bank: Bank, level: float) -> Array:
+    """Plants can use only so much, which is a small share of a high level."""
+    return np.asarray(-2 * np.log1p(bank.uptake * (level / (assumed.UPTAKE * bank.scale.middle))))
 
 
 def allow_for_dosing(belief: Belief, bank: Bank, was: float, now: float) -> Belief:
@@ -66,7 +72,7 @@ def keep_producing(belief: Belief, bank: Bank, dosing: float) -> Belief:
     mean, cov = belief
     least = -dosing - assumed.ROUTINE * bank.scale.middle
     production = mean[RATE] + bank.uptake * mean[NITRATE]
-    if not bank.adaptive or production.min() >= least:
+    if not bank.adaptive or lowest(production) >= least:
         return belief
     row = cov[RATE] + bank.uptake * cov[NITRATE]
     variance = np.maximum(row[RATE] + bank.uptake * row[NITRATE], 1e-30)

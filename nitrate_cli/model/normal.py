@@ -9,7 +9,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from nitrate_cli.model.belief import Array
+from nitrate_cli.model.belief import Array, lowest
 
 LOG_ROOT_TAU = 0.5 * math.log(math.tau)
 _TINY = 1e-290  # near where floats lose their digits
@@ -25,8 +25,8 @@ def log_between(ends: Array) -> Array:
     # Φ(10) − Φ(9) is 0 in floating point, so reflect to the lower tail, where it survives.
     reflected = np.minimum(ends, -ends[::-1])
     if ends.size < _WORTH_SCIPY:
-        far, near = cdf(reflected)
-        if (chance := near - far).min() > _TINY:
+        below = cdf(reflected)
+        if lowest(chance := below[1] - below[0]) > _TINY:
             return np.asarray(np.log(chance))
 
     from scipy.special import log_ndtr

@@ -18,7 +18,7 @@ def as_csv(results: Iterable[Result]) -> Iterator[str]:
         writer = csv.writer(text, lineterminator="\n")
         if position == 0:
             writer.writerow(map(_cell, columns))
-        writer.writerows(map(_cell, row) for row in zip(*columns.values(), strict=True))
+        writer.writerows(zip(*(map(_cell, column) for column in columns.values()), strict=True))
         yield text.getvalue()
 
 
@@ -39,17 +39,13 @@ def as_json(results: Iterable[Result]) -> Iterator[str]:
 
 
 def _cell(value: Value) -> str:
+    """A number gets six significant digits, and no exponent."""
     if isinstance(value, float):
-        return _plain_number(value) if math.isfinite(value) else ""
+        text = f"{value + 0.0:.6g}" if math.isfinite(value) else ""
+        return f"{Decimal(text):f}" if "e" in text else text
     if isinstance(value, str):
         return as_text_cell(value)
     return "" if value is None else str(value)
-
-
-def _plain_number(value: float) -> str:
-    """Six significant digits, with no exponent."""
-    text = f"{value + 0.0:.6g}"
-    return f"{Decimal(text):f}" if "e" in text else text
 
 
 def _json_value(value: Value) -> Value:

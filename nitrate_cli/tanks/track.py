@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nitrate_cli.inference.filter import Flag, Step, run_filter
-from nitrate_cli.inference.mixture import Estimate, Marginal, estimates, least_of, stack
+from nitrate_cli.inference.mixture import Estimate, Marginal, estimates, least_of, medians, stack
 from nitrate_cli.inference.smoother import smooth
 from nitrate_cli.logbook.entries import Entry, Tank
 from nitrate_cli.logbook.events import Event
@@ -83,12 +83,8 @@ def predicted_readings(tank: Tank, model: Model, interval: float) -> Array:
 
 def _expected(steps: list[Step[Entry]]) -> Array:
     """The estimate of the tested water just before each of these tests."""
-    waters = [
-        step.before.mixture.marginal(water_of(test))
-        for step in steps
-        if isinstance(test := step.entry.action, Test)
-    ]
-    return np.asarray(stack(waters).quantile(0.5).clip(min=0))
+    waters = [water_of(test) for step in steps if isinstance(test := step.entry.action, Test)]
+    return medians([step.before.mixture for step in steps], waters).clip(min=0)
 
 
 def _chunks(steps: Iterator[Step[Entry]]) -> Iterator[list[Step[Entry]]]:
@@ -99,7 +95,7 @@ def _chunks(steps: Iterator[Step[Entry]]) -> Iterator[list[Step[Entry]]]:
 def _summarised(steps: list[Step[Entry]], interval: float) -> Track:
     expected, probability = np.full((2, len(steps)), np.nan)
     if tests := [at for at, step in enumerate(steps) if step.chance is not None]:
-        expected[tests] = _expected(steps)
+        expected[tests] = _expected([steps[at] for at in tests])
         probability[tests] = [steps[at].chance for at in tests]
     mixtures = [step.after.mixture for step in steps]
     return Track(

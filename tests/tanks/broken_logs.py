@@ -6,7 +6,9 @@ from datetime import date, timedelta
 import numpy as np
 
 from nitrate_cli.model.parameters import BASIC, Model
+from nitrate_cli.tanks.calibration import fit_posterior
 from nitrate_cli.tanks.checks import calibrate
+from nitrate_cli.tanks.track import scale_of
 from tests.building import tank_of
 from tests.simulated import DEFAULT_CHART, Keeper, swatch
 
@@ -84,5 +86,6 @@ def ranges_hold(seed):
     """Draw parameters from the basic model's priors; see which fall in `calibrate`'s ranges."""
     rng = np.random.default_rng([seed, 1])
     truth = {name: float(BASIC[name].quantile(np.array(rng.random()))) for name in TRUTH}
-    fitted = calibrated(replace(SOUND, **truth), seed).parameters
+    tank = tank_of(replace(SOUND, **truth).logbook(365, seed))
+    fitted = fit_posterior(tank.entries, Model("basic"), scale_of(tank)).fitted(0.9)
     return {each.name: each.low <= truth[each.name] <= each.high for each in fitted}
