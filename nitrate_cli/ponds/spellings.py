@@ -2,6 +2,7 @@
 
 import re
 from difflib import get_close_matches
+from functools import lru_cache
 
 from nitrate_cli.logbook.quantities import parameters_mentioned
 from nitrate_cli.tables.cells import words_of
@@ -25,6 +26,7 @@ _OFTEN_MISSPELT = ("oxygen", "ammonia", "nitrite", "nitrate")
 _ALIKE = 0.82
 
 
+@lru_cache(maxsize=1024)
 def respelt(header: str) -> str:
     text = header.replace("_", " ")
     for word, others in _ELSEWHERE.items():
