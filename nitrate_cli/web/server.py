@@ -76,7 +76,7 @@ def _settle_in() -> None:
     if platform.libc_ver()[0] == "glibc":
         tune = ctypes.CDLL(None).mallopt
         tune(_M_ARENA_MAX, 1)  # or each thread gets a heap of its own
-        tune(_M_MMAP_THRESHOLD, 64 * 1024)  # large arrays go back to the system when freed
+        tune(_M_MMAP_THRESHOLD, 256 * 1024)  # large arrays go back to the system when freed
 
 
 def _listening(host: str, port: int) -> socket.socket:
