@@ -20,10 +20,10 @@ _SEPARATORS = ",;\t|"
 # What spreadsheets save in the five languages that we read. With every code page in the running,
 # a few accents in a table of numbers are taken for some other alphabet. Latin-1 accepts any
 # bytes, so that a note in another alphabet never keeps the numbers from being read.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
-# The whole file must decode, but only its start is judged for looking like prose: further on, the
-# subscript in NO₃ would be enough to rank true UTF-8 below a code page.
-_BYTES_JUDGED = 16
+# The first of these that decodes the whole file is right. Judging a single byte keeps the library
+# from looking for prose, by which the subscript in NO₃ ranks true UTF-8 below a code page.
+_NARROW = ["utf_8", "utf_16", "cp1252", "latin_1"], 1
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"], 64  # of these, only prose tells the order
 _SAMPLED_CHARACTERS = 50_000
 _LINE_END = re.compile(r"\r\n|\r|\n")
 
@@ -45,13 +45,9 @@ class Delimited(NamedTuple):
 
 
 def read_delimited(data: bytes, source: str) -> Delimited:
+    encodings, judged = _WIDE if b"\0" in data[:4] else _NARROW
     decoded = charset_normalizer.from_bytes(
-        data,
-        steps=1,
-        chunk_size=_BYTES_JUDGED,
-        threshold=10,
-        cp_isolation=_ENCODINGS,
-        preemptive_behaviour=False,
+        data, 1, judged, threshold=10, cp_isolation=encodings, preemptive_behaviour=False
     ).best()
     if decoded is None:
         raise refusal(source, "the file is not text that can be read.", "Save it as CSV in UTF-8.")

@@ -84,8 +84,8 @@ def test_entries_added_to_a_newest_first_file_keep_their_order(nitrate, write):
         (weekly(10), ["tnak", "5"], "not known"),
         (weekly(10), ["fed"], "not known"),
         (weekly(10), ["tank", "5", "--date", "2099-01-01"], "future"),
-        (weekly(10), ["tank", "5", "--note", "hello"], "no place for a note"),
-        ("date,no3\n2026-01-01,5\n", ["change", "25%"], "no place for a water change"),
+        (weekly(10), ["tank", "5", "--note", "hello"], "no column for"),
+        ("date,no3\n2026-01-01,5\n", ["change", "25%"], "no column for"),
         ("date,tank,no3\n2026-01-01,a,5\n2026-01-01,b,5\n", ["tank", "5"], "--tank"),
         ('date,no3,note\n2026-01-01,5,"open\n', ["tank", "5"], "quot"),
         (

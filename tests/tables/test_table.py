@@ -33,7 +33,10 @@ def test_a_note_in_another_code_page_leaves_the_numbers_readable(note, encoding)
     assert table.rows[0].cells[:2] == ["2026-01-01", "10"]
 
 
-@pytest.mark.parametrize("start", ["NO₃⁻,NH₃,NO₂⁻", "°C,µS,‰,±,€", "🐟,✓,✓,✓", "Étang,Größe"])
+@pytest.mark.parametrize(
+    "start",
+    ["NO₃⁻,NH₃,NO₂⁻", "°C,µS,‰,±,€", "🐟,✓,✓,✓", "Étang,Größe", "x,NO₃,pH,NO₂", "x,Çözünmüş O"],
+)
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_header_full_of_symbols_is_decoded_and_can_be_written_again(start, encoding):
     data = f"{start},date\n{'1,' * (start.count(',') + 1)}2026-01-01\n".encode(encoding)

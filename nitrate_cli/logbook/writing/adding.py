@@ -168,7 +168,7 @@ class _Adding:
             known = [sheet.table.header.cell(column) for column in sheet.roles.wide]
             among = f" It has {listed(map(quoted, known))}." if self.log.is_pond else ""
             field = "note" if headers == ["note"] else "event"
-            what = f"the file has no place for a {listed(headers, 'or a')}.{among}"
+            what = f"the file has no column for {named}.{among}"
             remedy = f"Give --new-columns to add {named} to its header."
             raise self._refusal(Problem(what, remedy, None, Code.MISSING, field))
         self.log = with_columns(self.log, LOG, headers)
