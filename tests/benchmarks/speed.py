@@ -129,7 +129,9 @@ def write_inputs(folder):
         "year.csv": year,
         "growing.csv": year,
         "shrinking.csv": year,
-        "habits.csv": f"{year}{end - timedelta(364)},water change,1% every day\n",
+        "habits.csv": year.replace(
+            "\n", f"\n{end - timedelta(364)},water change,1% every day\n", 1
+        ),
         "decade.csv": (decade := daily.logbook(3400, 13, end)),
         "grown.csv": decade,
         "pond-1000.csv": pond_table(1000, 17, range(24), end, gaps=0.1),
