@@ -34,7 +34,6 @@ class Dialect(NamedTuple):
     encoding: str = "utf_8"
     separator: str = ","
     line_end: str = "\n"
-    last_line_ended: bool = True
 
 
 class Delimited(NamedTuple):
@@ -67,9 +66,7 @@ def read_delimited(data: bytes, source: str) -> Delimited:
     encoding = decoded.encoding
     if encoding in ("utf_16", "utf_32"):  # these names would write a second byte-order mark
         encoding += "_le" if data.startswith(b"\xff") else "_be"
-    dialect = Dialect(
-        encoding, separator, line_end[0] if line_end else "\n", text.endswith(("\n", "\r"))
-    )
+    dialect = Dialect(encoding, separator, line_end[0] if line_end else "\n")
     problems: list[Problem] = []
     return Delimited(list(_rows(lines, separator, source, problems)), dialect, lines, problems)
 

@@ -127,11 +127,8 @@ class Planner(NamedTuple):
                 due = day, mixture
             if overdue and due:
                 return Changes([self.sized(*due)])
-        return Changes([], blocked=overdue and not self._has_any_room())
-
-    def _has_any_room(self) -> bool:
-        pace, days = self.pace, (self.standing.day + timedelta(n) for n in range(1, 8))
-        return any(pace.change_day in (None, day.weekday()) and pace.has_room(day) for day in days)
+        week = (standing.day + timedelta(ahead) for ahead in range(1, 8))
+        return Changes([], blocked=overdue and not any(map(self.pace.allows, week)))
 
     def _rest(self, chance: float) -> int:
         """The days to leave between changes. Close ones gain little, so it takes a clear need."""
@@ -147,7 +144,6 @@ class Planner(NamedTuple):
             rest = 1
         return (
             (last is None or (day - last).days >= rest)
-            and pace.change_day in (None, day.weekday())
-            and pace.has_room(day)
+            and pace.allows(day)
             and self.helps(self.standing.level(mixture))
         )

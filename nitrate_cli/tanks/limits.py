@@ -46,15 +46,14 @@ def limits_of(tank: Tank, today: date) -> dict[Parameter, Limit]:
     for parameter in Parameter:
         if parameter in stated and (limit := stated[parameter].limit):
             limits[parameter] = limit
-        elif parameter in stated and parameter not in (*POISONS, Parameter.NITRATE):
+        elif parameter in stated and parameter not in POISONS:
             limits.pop(parameter, None)
     for parameter in waived(tank, today):
         limits.pop(parameter, None)
         if parameter is Parameter.AMMONIA and Parameter.FREE_AMMONIA not in stated:
             del limits[Parameter.FREE_AMMONIA]
-    if nitrate := tank.settings.limit:
-        assumed = max(limits[Parameter.NITRATE].high, 2 * (nitrate.low or 0))
-        limits[Parameter.NITRATE] = nitrate if nitrate.high < inf else Limit(assumed, nitrate.low)
+    if tank.settings.limit:
+        limits[Parameter.NITRATE] = tank.settings.limit
     return limits
 
 

@@ -1,7 +1,7 @@
 """How much of a tank's water may be changed in a day, and on which days."""
 
 from collections.abc import Iterator, Mapping
-from datetime import date, timedelta
+from datetime import date
 from itertools import groupby
 from math import floor
 from typing import NamedTuple
@@ -13,8 +13,8 @@ from nitrate_cli.model.actions import Change
 from nitrate_cli.tanks import safety
 from nitrate_cli.tanks.breaches import share_kept
 from nitrate_cli.tanks.limits import bound_of, readings_of, side_of, water_of
+from nitrate_cli.tanks.standing import DAY
 
-_DAY = timedelta(days=1)
 TRICKLE = 0.05  # a smaller change is not "the week's change", nor worth asking for
 
 
@@ -48,7 +48,7 @@ class Pace(NamedTuple):
             for entry, change in self.lately
             if not change.guessed and day - entry.when.date() < safety.PRACTICE_COUNTS_FOR
         )
-        lapsed = self.why == "neglected" and _is_neglected(self.tank, self.today + _DAY)
+        lapsed = self.why == "neglected" and _is_neglected(self.tank, self.today + DAY)
         return max([self.usual, *([] if lapsed else practised[-2:-1])])
 
     def room(self, day: date) -> float:
@@ -68,6 +68,10 @@ class Pace(NamedTuple):
     def has_room(self, day: date) -> bool:
         return self.room(day) >= max(min(TRICKLE, self.most(day) / 2), 0.01)
 
+    def allows(self, day: date) -> bool:
+        """Whether a change for nitrate's sake may fall on this day."""
+        return self.change_day in (None, day.weekday()) and self.has_room(day)
+
 
 class _Spell(NamedTuple):
     """A run of readings above a limit, in a tank that had been neglected."""
@@ -85,10 +89,12 @@ def find_pace(tank: Tank, limits: Mapping[Parameter, Limit], today: date) -> Pac
         if today - entry.when.date() < safety.PRACTICE_COUNTS_FOR
     ]
     marine = water_of(tank) is safety.Water.MARINE
-    return Pace(tank, today, *_usual_most(tank, limits, today), marine, lately)
+    return Pace(tank, today, *_usual_most(tank, limits, today, marine), marine, lately)
 
 
-def _usual_most(tank: Tank, limits: Mapping[Parameter, Limit], today: date) -> tuple[float, str]:
+def _usual_most(
+    tank: Tank, limits: Mapping[Parameter, Limit], today: date, marine: bool
+) -> tuple[float, str]:
     stated, spells = tank.settings.largest_change, list(_neglected_spells(tank, limits))
     acid = any(
         (reading.value or 0) < below or (reading.value == below and reading.bound < 0)
@@ -103,7 +109,7 @@ def _usual_most(tank: Tank, limits: Mapping[Parameter, Limit], today: date) -> t
         return stated, "stated"
     if acid and _is_neglected(tank, today):  # not yet over a limit, but as easily shocked
         return safety.MOST_IN_ACID, "acid"
-    if water_of(tank) is safety.Water.MARINE:
+    if marine:
         return safety.MOST_GENTLY, "marine"
     if any(s.parameter is Parameter.NITRATE and s.doubled and not s.ended for s in spells):
         return safety.MOST_GENTLY, "neglected"
@@ -130,5 +136,5 @@ def _neglected_spells(tank: Tank, limits: Mapping[Parameter, Limit]) -> Iterator
 
 
 def _is_neglected(tank: Tank, day: date) -> bool:
-    changed = 1 - share_kept(tank, day - safety.NEGLECTED_FOR, day - _DAY)
+    changed = 1 - share_kept(tank, day - safety.NEGLECTED_FOR, day - DAY)
     return changed < safety.NEGLECTED_BELOW - 1e-9
