@@ -8,6 +8,7 @@ from nitrate_cli.logbook.headers import EVENT_HEADERS, has_word, is_nitrogen, na
 from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.logbook.quantities import Quantity, is_saturation, parameter_of
 from nitrate_cli.tables.cells import words_of
+from nitrate_cli.tables.date_columns import find_date_column
 from nitrate_cli.tables.headers import EVENT_NAMES, UNIT_NAMES, VALUE_NAMES, names_note
 from nitrate_cli.tables.name_column import find_name_column
 from nitrate_cli.tables.table import Table
@@ -31,6 +32,7 @@ class Columns(NamedTuple):
     Apps mix the two: a row of the kind "test" has its readings in columns of their own.
     """
 
+    date: int
     event: int | None
     value: int | None
     unit: int | None
@@ -45,7 +47,7 @@ class Columns(NamedTuple):
         return [self.event, self.value, *self.events.values(), *self.measured]
 
     def unused(self, table: Table) -> list[int]:
-        used = {*self.with_content, *self.notes, self.unit, self.tank, self.kit}
+        used = {*self.with_content, *self.notes, self.date, self.unit, self.tank, self.kit}
         return [column for column in range(len(table.header.cells)) if column not in used]
 
 
@@ -55,18 +57,18 @@ def find_columns(table: Table) -> Columns:
     value_columns = table.candidates("value", named(VALUE_NAMES))
     notes = table.candidates("note", names_note)
     tank, kit = find_name_column(table), table.column("kit", named(_KIT))
+    date = find_date_column(table)
     if event_columns and value_columns and "nitrate" not in table.options.columns:
         event, value = table.only("event", event_columns), table.only("value", value_columns)
         unit = table.column("unit", named(UNIT_NAMES))
-        taken = {event, value, unit, tank, kit, *notes}
+        taken = {date, event, value, unit, tank, kit, *notes}
         events = _tests_beside_events(table, taken)
-        return Columns(
-            event, value, unit, events, tank, kit, notes, _measured_columns(table, taken)
-        )
+        measured = _measured_columns(table, taken)
+        return Columns(date, event, value, unit, events, tank, kit, notes, measured)
 
     found = {event: table.column(WIDE_ROLES[event], fits) for event, fits in EVENT_HEADERS.items()}
     events = {event: column for event, column in found.items() if column is not None}
-    measured = _measured_columns(table, {tank, kit, *notes, *events.values()})
+    measured = _measured_columns(table, {date, tank, kit, *notes, *events.values()})
     if Event.TANK_TEST not in events and not _of_a_new_tank(table, measured):
         raise table.missing("value" if event_columns else "event" if value_columns else "nitrate")
     for column in events.values():
@@ -74,15 +76,16 @@ def find_columns(table: Table) -> Columns:
             raise table.error(
                 f"the column {quoted(header)} is not in ppm.", "Convert it to ppm (mg/L) of NO3."
             )
-    return Columns(None, None, None, events, tank, kit, notes + event_columns, measured)
+    return Columns(date, None, None, None, events, tank, kit, notes + event_columns, measured)
 
 
 def _measured_columns(table: Table, taken: set[int | None]) -> dict[int, Quantity]:
     chosen = table.options.columns
+    spare = [column for column in table.candidates("", bool) if column not in taken]
     found = {
         column: quantity
-        for column in table.candidates("", bool)
-        if column not in taken and (quantity := parameter_of(table.header.cell(column)))
+        for column in spare
+        if (quantity := parameter_of(table.header.cell(column)))
         if quantity.parameter is not Parameter.NITRATE and quantity.parameter not in chosen
     }
     for parameter in set(Parameter).intersection(chosen) - {Parameter.NITRATE}:
@@ -99,7 +102,7 @@ def _measured_columns(table: Table, taken: set[int | None]) -> dict[int, Quantit
             if quantity.maybe_free
         }
     if all(each.parameter is not Parameter.OXYGEN for each in found.values()):
-        shares = set(table.candidates("", is_saturation)) - taken
+        shares = [at for at in spare if is_saturation(table.header.cell(at))]
         found |= dict.fromkeys(shares, Quantity(Parameter.OXYGEN, "%"))
     return dict(sorted(found.items()))
 

@@ -20,7 +20,7 @@ from nitrate_cli.words import counted, listed
 
 _MOST_SHOWN = 5
 _ROLES = {"change": "water changed", "dose": "nitrate dosed", "nitrate": "nitrate"}
-_WORDS = re.compile(r"[a-z]\W?[a-z]", re.IGNORECASE)
+_WORDS = re.compile(r"[A-Za-z]\W?[A-Za-z]")
 _AMOUNT_OF_WATER = re.compile(r"~?[\d.,]+ ?(?:%|l|gal|cm)", re.IGNORECASE)
 _MENTIONS_CHANGE = re.compile(
     rf"\b(?:{'|'.join(CHANGE_NAMES)}|waterchange)[ds]?\b"

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Sequence
 from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,10 +11,8 @@ _NOTHING = frozenset(
     ["", "-", "--", "---", "–", "—", "/", "?", "na", "n/a", "n.a.", "#n/a", "nan", "null", "none",
      "nt", "n/t", "not tested", "no test", "untested", "not measured", "skipped"]
 )  # fmt: skip
-_TERMINAL_ESCAPE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
-_INVISIBLE = re.compile(
-    r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]"
-)
+_TERMINAL_ESCAPE = r"\x1b\[[0-9;?]*[A-Za-z]"
+_INVISIBLE = r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]"
 _FULL_WIDTH = {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
 _LOOK_ALIKES = _FULL_WIDTH | {ord("−"): "-", ord("½"): "1/2", ord("⅓"): "1/3", ord("¼"): "1/4"}
 _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
@@ -42,10 +40,13 @@ class Row(NamedTuple):
         return self.cells[column] if column is not None and column < len(self.cells) else ""
 
 
-def cells_of(rows: Iterable[Row], column: int | None) -> list[str]:
+def cells_of(rows: Sequence[Row], column: int | None) -> list[str]:
     if column is None:
-        return ["" for _ in rows]
-    return [cells[column] if column < len(cells) else "" for _, cells in rows]
+        return [""] * len(rows)
+    try:
+        return [row.cells[column] for row in rows]
+    except IndexError:
+        return [row.cell(column) for row in rows]
 
 
 def tidy_all(texts: list[str]) -> list[str]:
@@ -57,7 +58,7 @@ def tidy(text: str) -> str:
     """One line of visible text, with each look-alike character in its usual form."""
     if text.isascii() and text.isprintable():
         return text.strip()
-    visible = _INVISIBLE.sub("", _TERMINAL_ESCAPE.sub("", text))
+    visible = re.sub(f"{_TERMINAL_ESCAPE}|{_INVISIBLE}", "", text)
     return " ".join(unicodedata.normalize("NFC", visible).translate(_LOOK_ALIKES).split())
 
 

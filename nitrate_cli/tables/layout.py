@@ -22,10 +22,9 @@ _SUMMARY_LABELS = frozenset(
 )  # fmt: skip
 # Not "#3", nor what a spreadsheet puts in place of a value: #REF!, #N/A or ########.
 _COMMENT = re.compile(r"```|#(?!\d|[^\s!?]+[!?]$|N/?[AVD]$|#{3,}$)")
-_UNIT = re.compile(
-    r"[(\[].*[)\]]|%|°\w{0,3}|pp[mtb]|[mμµu]?[gs]/\w+|deg ?[cf]|d[kg]?h|ntu|psu"
-    r"|units?|.*(?:yy|jj|hh).*",
-    re.IGNORECASE,
+_UNIT = (
+    r"(?i)[(\[].*[)\]]|%|°\w{0,3}|pp[mtb]|[mμµu]?[gs]/\w+|deg ?[cf]|d[kg]?h|ntu|psu"
+    r"|units?|.*(?:yy|jj|hh).*"
 )
 
 
@@ -91,6 +90,10 @@ def lay_out(rows: Sequence[Row], position: int) -> Layout:
     return Layout(header, body, passed_over, problems)
 
 
+def _is_unit(text: str) -> bool:
+    return re.fullmatch(_UNIT, text[:40]) is not None
+
+
 def _is_written_date(text: str) -> bool:
     return not is_number(text) and looks_like_date(text)
 
@@ -124,7 +127,7 @@ def _is_second_header(header: Row, row: Row, below: Sequence[Row]) -> bool:
     """It has units, or else words only over columns of numbers. A mistyped row has neither."""
     if any(starts_with_number(cell) or looks_like_date(cell) for cell in row.cells):
         return False
-    if any(len(cell) < 40 and _UNIT.fullmatch(cell) for cell in row.cells):
+    if any(len(cell) < 40 and _is_unit(cell) for cell in row.cells):
         return True
     for column, cell in enumerate(row.cells):
         if not is_blank(cell) and not names_date(cell):
@@ -137,7 +140,7 @@ def _is_second_header(header: Row, row: Row, below: Sequence[Row]) -> bool:
 def _with_row_below(header: Row, second: Row) -> Row:
     names, group = [], ""
     for name, detail in zip_longest(header.cells, second.cells, fillvalue=""):
-        group = name or (group if detail and not _UNIT.fullmatch(detail) else "")
+        group = name or (group if detail and not _is_unit(detail) else "")
         if group and not is_blank(detail):
             names.append(f"{group} ({detail.strip('()[]')})")
         else:
@@ -153,7 +156,7 @@ def _groups(top: Row, header: Row) -> bool:
     if not over or any(names_date(name) or not name for name, _ in over):
         return False
     counts = Counter(filter(None, header.cells))
-    return any(counts[name] > 1 or _UNIT.fullmatch(name[:40]) for name, _ in over)
+    return any(counts[name] > 1 or _is_unit(name) for name, _ in over)
 
 
 def _with_row_above(header: Row, top: Row) -> Row:
@@ -162,7 +165,7 @@ def _with_row_above(header: Row, top: Row) -> Row:
     for column, name in enumerate(header.cells):
         # A group's last columns repeat those of another. "Notes" after them is in no group.
         group = top.cell(column) or (group if counts[name] > 1 or any(top.cells[column:]) else "")
-        if group and _UNIT.fullmatch(name[:40]):
+        if group and _is_unit(name):
             names.append(f"{group} ({name.strip('()[]')})")
         else:
             names.append(f"{group} {name}".strip() if name or top.cell(column) else "")
