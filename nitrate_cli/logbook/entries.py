@@ -51,9 +51,13 @@ class Measurement(NamedTuple):
 
 
 class Note(NamedTuple):
+    """A level that only a note gives."""
+
     when: datetime
-    text: str
-    line: int = 0
+    parameter: Parameter
+    value: float
+    bound: int
+    text: str  # the whole note
 
 
 class Tank(NamedTuple):
@@ -65,7 +69,7 @@ class Tank(NamedTuple):
     dose_unit: DoseUnit = DoseUnit()  # that of the latest dose, or else of the fertiliser
     closed: date | None = None  # unless a reading has come since
     problems: Sequence[Problem] = ()  # unread rows that may be this tank's
-    notes: Sequence[Note] = ()
+    notes: Sequence[Note] = ()  # those that no reading has superseded
     dosing_stopped: date | None = None  # by the latest `stop` or `closed`
     guessed_kit: Kit | None = None  # for the tests that have none stated
 

@@ -99,7 +99,6 @@ _SPELT_OUT = {
     "nitrate": Parameter.NITRATE, "nitrite": Parameter.NITRITE, "ammonia": Parameter.AMMONIA,
     "ammonium": Parameter.AMMONIA, "oxygen": Parameter.OXYGEN,
 }  # fmt: skip
-_IN_PASSING = r"\b(ammoni\w+|nitrites?|nh[34]|no2)\b(?:[\s:=~>]|is|was|at|now)+(\d+(?:[.,]\d+)?)"
 
 
 def is_reading(topic: Topic) -> bool:
@@ -164,18 +163,6 @@ def with_its_value(text: str) -> Topic | None:
         r"(.{2,40}?)[\s;:=.]*[<>~]?(?<![oh])\d[\d.,]*\s*(?:%|ppm|l)?", text.lower()
     )
     return event_named(match[1]) if match else None
-
-
-@lru_cache(maxsize=1024)
-def reading_within(text: str) -> Parameter | None:
-    """Ammonia or nitrite, where free text gives more than none of it: `cloudy, ammonia 4`."""
-    lowered = text[:500].lower()
-    for name, number in re.findall(_IN_PASSING, lowered):
-        quantity = parameter_named(name)
-        is_of_tank = not re.search(r"\b(?:dos|add|tap)", lowered.partition(name)[0])
-        if quantity and is_of_tank and number.strip("0.,"):
-            return quantity.parameter
-    return None
 
 
 def resembles(words: tuple[str, ...], name: list[str]) -> bool:

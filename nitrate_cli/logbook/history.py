@@ -10,7 +10,8 @@ from nitrate_cli.logbook.events import SETTINGS, Event, Topic, is_reading
 from nitrate_cli.logbook.habits import Routine
 from nitrate_cli.logbook.kits import guess_kit
 from nitrate_cli.logbook.measurements import Measured
-from nitrate_cli.logbook.parameters import DEADLY, danger
+from nitrate_cli.logbook.notes import Noted
+from nitrate_cli.logbook.parameters import DEADLY, Parameter, danger
 from nitrate_cli.logbook.records import Fault, Record
 from nitrate_cli.logbook.values import Value
 from nitrate_cli.logbook.walk import Walk
@@ -43,7 +44,7 @@ def read_history(
     walk = Walk(steps + later, overrides, guessed_kit, as_of or today)
     walk.take(steps)
     walk.keep_habits()
-    asides = [record for record in steps if record.event in _NO_ACTION]
+    asides = {record.event for record in steps if record.event in _NO_ACTION}
     tank = Tank(
         None,
         list(walk.entries),
@@ -51,12 +52,8 @@ def read_history(
         _measurements(_without_false_retests(past)),
         walk.habits_in_force,
         walk.dose_unit,
-        _closed(past) if asides else None,
-        notes=[
-            Note(dated.when, str(text), dated.row.line)
-            for dated, event, text, *_ in asides
-            if event is Event.NOTE
-        ],
+        _closed(past) if Event.CLOSED in asides else None,
+        notes=_standing_notes(past) if Event.NOTE in asides else [],
         dosing_stopped=walk.dosing_stopped,
         guessed_kit=guessed_kit if unstated else None,
     )
@@ -98,6 +95,25 @@ def _without_false_retests(records: list[Record]) -> list[Record]:
             if danger(event, read.value) < level
         }
     return [record for at, record in enumerate(records) if at not in milder] if milder else records
+
+
+def _standing_notes(records: list[Record]) -> list[Note]:
+    """A later reading supersedes a note. So does an earlier one of its day that it may be about."""
+    latest: dict[Topic, tuple[date, float]] = {}
+    notes: dict[Topic, list[Note]] = {}
+    for record in records:
+        day, value = record.day(), record.value
+        if isinstance(value, Noted):
+            read_on, level = latest.get(value.parameter, (None, 0))
+            if read_on != day or not (value.is_past or level >= danger(*value[:2])):
+                notes.setdefault(value.parameter, []).append(Note(record.dated.when, *value[:4]))
+        elif isinstance(value, Measured) and value.value is not None:
+            latest[record.event] = day, danger(record.event, value.value)
+            notes.pop(record.event, None)
+        elif isinstance(value, Reading) and record.event is Event.TANK_TEST:
+            latest[Parameter.NITRATE] = day, value.high * value.dilution
+            notes.pop(Parameter.NITRATE, None)
+    return [note for each in notes.values() for note in each]
 
 
 def _closed(records: list[Record]) -> date | None:

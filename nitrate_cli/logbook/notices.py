@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from nitrate_cli.errors import Problem, quoted
 from nitrate_cli.logbook.columns import Columns
 from nitrate_cli.logbook.entries import Contents, Entry, Tank
-from nitrate_cli.logbook.events import CHANGE_NAMES, Event, may_measure, reading_within
+from nitrate_cli.logbook.events import CHANGE_NAMES, Event, may_measure
 from nitrate_cli.logbook.headers import might_be_change, might_be_dose
 from nitrate_cli.logbook.measurements import SATURATED_OXYGEN
 from nitrate_cli.logbook.parameters import Parameter
@@ -117,23 +117,6 @@ def rough_oxygen(table: Table, columns: Columns) -> Iterator[str]:
         if (quantity.parameter, quantity.unit) == (Parameter.OXYGEN, "%"):
             header = quoted(table.header.cell(column))
             yield f"{header} is checked roughly, with 100% taken as {SATURATED_OXYGEN} mg/L."
-
-
-def unlogged_readings(table: Table, columns: Columns, records: Records) -> Iterator[str]:
-    mentions = {
-        text for at in columns.notes for text in set(table.cells(at)) if reading_within(text)
-    }
-    lines = [
-        row.line
-        for row in (table.rows if mentions else ())
-        for text in mentions.intersection(map(row.cell, columns.notes))
-        if all(r.event is not reading_within(text) for r in records.by_line.get(row.line, ()))
-    ]
-    if lines:
-        yield (
-            f"Notes may give ammonia or nitrite that is not logged ({_at(lines)}). "
-            "Notes are never checked against a limit: log it as a reading."
-        )
 
 
 def unlogged_changes(table: Table, columns: Columns, records: Records) -> Iterator[str]:

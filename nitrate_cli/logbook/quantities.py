@@ -27,6 +27,7 @@ _NAMES = {
     Parameter.OXYGEN: r"oxygene?|oxigeno|sauerstoff\w*|zuurstof\w*|o2|[lor]?do|od",
 }
 _NAME = "|".join(rf"\b(?P<{each.name}>{names})\b" for each, names in _NAMES.items())
+ANY_NAME = "|".join(_NAMES.values()).replace(r"\w", r"[^\W\d]")  # a number may follow at once
 _ALSO_PLAIN_WORDS = frozenset(["do", "od", "ca", "mg", "mag", "tan", "sg", "amm", "ammo"])
 _UNIT_SPELLINGS = {
     "ppm": r"ppm|mg (?:(?:n|p|caco3) )?(?:per )?(?:l|litre|liter)(?: 1)?|mgl|caco3",

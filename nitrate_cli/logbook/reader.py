@@ -61,7 +61,6 @@ def parse_logbook(table: Table, options: LogOptions, settings: Table | None = No
         *notices.unused_columns(table, columns),
         *notices.skipped_events(log.records.skipped | beside.records.skipped),
         *notices.unlogged_changes(table, columns, log.records),
-        *notices.unlogged_readings(table, columns, log.records),
         *notices.rough_oxygen(table, columns),
         *notices.passed_over(table.source, _problems(faults, Weight.NOTICE, Weight.UNCHECKED)),
         *notices.unknown_limits(tanks),

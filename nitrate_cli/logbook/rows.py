@@ -18,7 +18,6 @@ from nitrate_cli.logbook.events import (
     event_named,
     may_measure,
     parse_event,
-    reading_within,
     unknown_event,
     with_its_value,
 )
@@ -215,10 +214,6 @@ class _Reader:
         if likely := with_its_value(name) or _may_be_reading(name, text):
             weight = min(Weight.of(likely), Weight.UNCHECKED)
             self._fault(dated, unknown_event(name, likely), weight)
-        elif held := reading_within(text):
-            what = f"{quoted(text)} may hold a reading of {held}."
-            remedy = f'Give that a row of its own, with the event "{held}".'
-            self._fault(dated, CellError(what, remedy, Code.AMBIGUOUS), Weight.UNCHECKED)
         elif not (is_blank(text) and self.records.by_line[dated.row.line]):
             self.records.skipped.setdefault(name, []).append(dated.row.line)
             self.records.passed_over[dated.row.line] = Reason.OTHER_EVENT

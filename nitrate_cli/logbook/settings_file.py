@@ -36,7 +36,7 @@ def is_settings_file(path: Path) -> bool:
 
 def read_settings_sheet(table: Table | None, latest: date, named: bool) -> Sheet:
     """Unless the table beside it has `named` waters, every row is for the only one."""
-    nothing = Sheet({}, {}, {}, Records({}, [], {}, {}))
+    nothing = Sheet({}, {}, {}, Records({}, [], {}, {}), {})
     if table is None:
         return nothing
     try:

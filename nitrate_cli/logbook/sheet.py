@@ -10,6 +10,7 @@ from nitrate_cli.logbook.events import SETTINGS, Event, is_reading, may_measure
 from nitrate_cli.logbook.headers import has_word
 from nitrate_cli.logbook.parameters import DEADLY, Parameter
 from nitrate_cli.logbook.records import Fault, Record, Records, Weight
+from nitrate_cli.logbook.remarks import noted_levels
 from nitrate_cli.logbook.rows import read_records
 from nitrate_cli.tables.cells import Row, is_blank, starts_with_number
 from nitrate_cli.tables.names import by_name, name_key, problems_by_name
@@ -27,12 +28,16 @@ class Sheet(NamedTuple):
     rows: dict[str, list[DatedRow]]
     faults: dict[str, list[Fault]]
     records: Records
+    remarks: dict[str, list[DatedRow]]  # other rows, which hold only a note that gives a level
 
     def records_of(self, key: str) -> list[Record]:
         """Oldest first."""
         rows = self.rows.get(key, [])
-        if key and "" in self.rows:
-            rows = sorted(rows + self.rows[""], key=lambda dated: dated.row.line)
+        more = self.remarks.get("", [])
+        if key:
+            more = more + self.remarks.get(key, []) + self.rows.get("", [])
+        if more:
+            rows = sorted(rows + more, key=lambda dated: dated.row.line)
         by_line = self.records.by_line
         return [record for dated in oldest_first(rows) for record in by_line[dated.row.line]]
 
@@ -72,7 +77,14 @@ def read_sheet(
         faults.setdefault(name_key(fault.name), []).append(fault)
         names.setdefault(name_key(fault.name), fault.name)
     names.pop("", None)
-    return Sheet(names, rows, faults, records)
+
+    remarks: dict[str, list[DatedRow]] = {}
+    for dated, noted in noted_levels(table, columns, timeline):
+        if dated.row.line not in records.by_line:
+            key = name_key(dated.row.cell(columns.tank))
+            remarks.setdefault(key if key in names else "", []).append(dated)
+        records.by_line.setdefault(dated.row.line, []).extend(noted)
+    return Sheet(names, rows, faults, records, remarks)
 
 
 def _take_out_readings(unnamed: list[DatedRow], records: Records) -> Iterator[Fault]:

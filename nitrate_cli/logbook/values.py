@@ -9,6 +9,7 @@ from nitrate_cli.logbook.habits import Routine, parse_weekday, split_habit
 from nitrate_cli.logbook.kits import parse_kit
 from nitrate_cli.logbook.limits import Limit, NamedLimit, parse_limit
 from nitrate_cli.logbook.measurements import Measured, parse_measurement
+from nitrate_cli.logbook.notes import Noted
 from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.logbook.quantities import Quantity, parameter_of
 from nitrate_cli.logbook.readings import parse_reading
@@ -16,7 +17,7 @@ from nitrate_cli.logbook.settings import parse_largest_change, parse_source
 from nitrate_cli.model.kit import Kit, Reading
 
 Setting = Amount | Kit | Limit | NamedLimit | Fertiliser | float
-Value = Reading | Measured | Portion | Routine | Setting | str | None
+Value = Reading | Measured | Noted | Portion | Routine | Setting | str | None
 
 
 @lru_cache(maxsize=4096)

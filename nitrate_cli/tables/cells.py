@@ -84,6 +84,10 @@ def name_key(name: str) -> str:
 @lru_cache(maxsize=4096)
 def words_of(text: str) -> tuple[str, ...]:
     """Lower-case words without accents, however they were joined: `WaterChange (L)` has three."""
-    decomposed = unicodedata.normalize("NFKD", _CAMEL_HUMP.sub(" ", text))
-    plain = "".join(letter for letter in decomposed if not unicodedata.combining(letter))
-    return tuple(_WORD.findall(plain.casefold()))
+    return tuple(_WORD.findall(folded(_CAMEL_HUMP.sub(" ", text))))
+
+
+def folded(text: str) -> str:
+    """In lower case, without accents, and with the subscript of NO₂ as a digit."""
+    decomposed = unicodedata.normalize("NFKD", text)
+    return "".join(letter for letter in decomposed if not unicodedata.combining(letter)).casefold()

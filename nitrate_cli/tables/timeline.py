@@ -43,6 +43,7 @@ class Timeline(NamedTuple):
     order: DateOrder
     left_out: dict[int, Row]  # by line; a problem at any other line bears on every row
     passed_over: dict[int, Reason]  # by line
+    idle: list[DatedRow]  # those with nothing in a used column, on their day or else the one above
 
 
 def read_timeline(table: Table, used: Iterable[int | None]) -> Timeline:
@@ -63,18 +64,21 @@ def read_timeline(table: Table, used: Iterable[int | None]) -> Timeline:
     dated: list[tuple[datetime, Clock | None, Row]] = []
     left_out: dict[int, Row] = {}
     idle: list[Row] = []
-    text = ""
+    asides: list[DatedRow] = []
+    text, last_day = "", next(filter(None, days.values()), None)
     for row, own, time, in_use in zip(
         table.rows, dates, table.cells(time_column), _in_use(table, used), strict=True
     ):
         text = own if own and own not in DITTO else text
+        last_day = (day := days.get(text)) or last_day
         if row.line in table.garbled:
             left_out[row.line] = row
         elif not in_use:
             idle.append(row)
+            asides += [DatedRow(last_day, False, row)] if last_day else []
         else:
             try:
-                if (day := days.get(text)) is None:
+                if day is None:
                     raise errors.get(text) or _no_such_day(text, stamps.get(text), order)
                 clock = stamps[text].clock if not time or is_blank(time) else parse_time(time)
                 dated.append((day, clock, row))
@@ -97,7 +101,7 @@ def read_timeline(table: Table, used: Iterable[int | None]) -> Timeline:
         del passed_over[row.line]
         problems.append(problem)
         left_out[row.line] = row
-    return Timeline(rows, problems, date_column, time_column, order, left_out, passed_over)
+    return Timeline(rows, problems, date_column, time_column, order, left_out, passed_over, asides)
 
 
 def latest_plausible_day(as_of: date | None, today: date) -> date:

@@ -24,8 +24,9 @@ def reading_alert(breach: Breach, tank: Tank, today: date, doubted: bool = False
     sign = {1: "over ", 0: "", -1: "under "}[breach.bound]
     amount = f"{sign}{significant(breach.value, 4 if breach.value > 1 else 2)} {parameter.unit}"
     amount, label = amount.strip(), parameter.label
+    name = label if parameter is Parameter.PH else label[0].upper() + label[1:]
     text = (
-        f"{label if parameter is Parameter.PH else label[0].upper() + label[1:]} read {amount} on "
+        f"{name} {'was noted as' if breach.note else 'read'} {amount} on "
         f"{dated(breach.day, today)}, {'above' if above else 'below'} "
         f"{limit_name(tank, parameter, breach.edge)}."
     )
@@ -34,6 +35,12 @@ def reading_alert(breach: Breach, tank: Tank, today: date, doubted: bool = False
         text += f" That can kill fish within {'days' if above else 'hours'}."
     if doubted:
         text += " That is far from what was expected, but only a retest can rule it out."
+    if breach.note:
+        text += (
+            f" Only the note {quoted(breach.note)} says so, and no estimate counts a note: "
+            "log it as a reading, or log a retest."
+        )
+        amount += " in a note"
     low, high = sorted((breach.value, breach.edge))
     severity = high / low if low > 0 else high
     subject = f"{parameter} {'above' if above else 'below'}"

@@ -5,12 +5,12 @@ from datetime import date, datetime
 from math import prod
 from typing import NamedTuple
 
-from nitrate_cli.logbook.entries import Measurement, Tank
+from nitrate_cli.logbook.entries import Measurement, Note, Tank
 from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.logbook.settings import Limit
 from nitrate_cli.model.actions import Change, Dose, TopUp
 from nitrate_cli.tanks.limits import bound_of, readings_of, side_of
-from nitrate_cli.tanks.safety import AMMONIA_IN_CLEAN_WATER, POISONS, free_ammonia
+from nitrate_cli.tanks.safety import AMMONIA_IN_CLEAN_WATER, POISONS, UNTESTED_AFTER, free_ammonia
 from nitrate_cli.tanks.standing import DAY, Standing, entries_since
 
 
@@ -22,6 +22,7 @@ class Breach(NamedTuple):
     limit: Limit
     above: bool
     carried: float  # the reading itself, taken through the changes and doses logged since
+    note: str = ""  # where that alone gives the level
 
     @property
     def day(self) -> date:
@@ -60,16 +61,15 @@ def other_breaches(tank: Tank, limits: Mapping[Parameter, Limit], today: date) -
     """Only a retest clears these."""
     found = []
     for parameter, limit in limits.items():
-        reading = _latest(tank, parameter, limit)
-        if reading is None or reading.value is None:
-            continue
-        if side := side_of(reading.value, limit, reading.bound):
-            # A change on the reading's own day may have come before it.
-            kept = share_kept(tank, reading.when.date() + DAY, today) if parameter in POISONS else 1
-            value = reading.value
-            found.append(
-                Breach(parameter, reading.when, value, reading.bound, limit, side > 0, value * kept)
-            )
+        for level in (_latest(tank, parameter, limit), _noted(tank, parameter, limit, today)):
+            if level is None or level.value is None:
+                continue
+            when, value, bound = level.when, level.value, level.bound
+            if side := side_of(value, limit, bound):
+                # A change on the reading's own day may have come before it.
+                kept = share_kept(tank, when.date() + DAY, today) if parameter in POISONS else 1
+                breach = Breach(parameter, when, value, bound, limit, side > 0, value * kept)
+                found.append(breach._replace(note=level.text) if type(level) is Note else breach)
     return found
 
 
@@ -87,6 +87,18 @@ def _latest(tank: Tank, parameter: Parameter, limit: Limit) -> Measurement | Non
     if parameter is Parameter.FREE_AMMONIA:
         readings += _worked_out(tank, limit)
     return max(readings, key=lambda reading: reading.when, default=None)
+
+
+def _noted(tank: Tank, parameter: Parameter, limit: Limit, today: date) -> Note | None:
+    """The latest recent note of a danger. Too little nitrate is none."""
+    dangerous = -1 if parameter is Parameter.OXYGEN else 1
+    notes = (
+        note
+        for note in reversed(tank.notes)
+        if note.parameter is parameter and today - note.when.date() <= UNTESTED_AFTER
+        if side_of(note.value, limit, note.bound) == dangerous
+    )
+    return next(notes, None)
 
 
 def _worked_out(tank: Tank, limit: Limit) -> list[Measurement]:

@@ -94,7 +94,7 @@ def test_a_dose_asks_for_what_it_lacks():
 
 def test_fertiliser_as_an_everyday_word_stops_nothing():
     contents = contents_of(long("01,fertiliser,two pumps", "02,note,new heater"))
-    assert (contents.problems, contents.tanks[0].notes[0].text) == ([], "new heater")
+    assert not contents.problems
     assert "two pumps" in contents.notices[0]
 
 

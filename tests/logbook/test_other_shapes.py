@@ -9,15 +9,6 @@ from nitrate_cli.logbook.kind import looks_like_logbook
 from tests.building import contents_of, table_of, tank_of
 
 
-@pytest.fixture
-def reasons(nitrate, write):
-    def of(content):
-        shown = nitrate("status", write(content), "--as-of", "2026-01-04", "--format", "csv")
-        return {row["tank"]: row["reasons"] for row in shown.rows}
-
-    return of
-
-
 @pytest.mark.parametrize(
     ("header", "cell", "reason"),
     [
@@ -50,7 +41,7 @@ def test_a_column_that_may_be_deadly_is_read_or_reported(reasons, header, cell, 
         ("date,event,value,analyte\n2026-01-03,tank test,10,NO3", ""),
         ("Date,Test,Result\n2026-01-03,Nitrate,10\n2026-01-03,Ammonia,4", "reading"),
         ("Date,Analyte,Result,MDL\n2026-01-03,Nitrate,5,0.1\n2026-01-03,Nitrite,3,0.1", "reading"),
-        ("date,event,value\n2026-01-03,nitrate,10\n2026-01-03,water test,ammonia 4", "unread"),
+        ("date,event,value\n2026-01-03,nitrate,10\n2026-01-03,water test,ammonia 4", "reading"),
         ("date,event,value\n2026-01-03,nitrate,10\n2026-01-03,ammonia spike,up to 4", "unread"),
         ("date,event,value\n2026-01-03,nitrate,10\n2026-01-03,ammonia went up,4", "unread"),
         ("Date,Sample,Ammonia,Nitrate\n2026-01-03,Tank,4,20\n2026-01-03,Tap,0,5", "unread"),
@@ -124,15 +115,6 @@ def test_the_newest_row_with_last_years_date_alerts(reasons):
     log = "date,nitrate,ammonia\n2025-12-13,10,0\n2025-12-23,10,0\n2025-01-03,10,4\n"
     assert reasons(log) == {"tank": "unread"}
     assert reasons(f"{log}2026-01-04,10,0\n") == {"tank": ""}
-
-
-@pytest.mark.parametrize(
-    ("note", "is_told"),
-    [("ammonia 4! added Prime", True), ("ammonia 0", False), ("dosed ammonia 2 ppm", False)],
-)
-def test_a_reading_in_a_note_is_pointed_out(note, is_told):
-    notices = contents_of(f"date,nitrate,notes\n2026-01-03,10,{note}\n").notices
-    assert any("ammonia or nitrite" in notice for notice in notices) is is_told
 
 
 def test_a_list_of_a_ponds_readings_needs_no_nitrate():
