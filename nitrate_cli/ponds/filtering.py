@@ -8,7 +8,10 @@ import numpy as np
 from nitrate_cli.model.belief import Array
 from nitrate_cli.ponds.state_space import PARTS, TREND, Bank, Motion, Prior
 
-_OTHER_RUNS_KEPT = 1  # each holds a megabyte or two
+_OTHER_RUNS_KEPT = 1  # each holds about a megabyte
+# Each row's covariance is most of a run's memory, so only its upper half is kept, in single
+# precision. It sets the width of a range, and is never filtered further.
+_ONE, _OTHER = np.triu_indices(PARTS)
 
 
 class Beliefs(NamedTuple):
@@ -18,7 +21,7 @@ class Beliefs(NamedTuple):
     days: Array
     paces: Array
     mean: Array  # (rows, parts, variables)
-    cov: Array  # (rows, parts, parts, variables)
+    cov: Array  # (rows, pairs of parts, variables)
     drift: Array  # (rows, parts, variables)
     noise: Array  # (rows, variables)
 
@@ -27,8 +30,9 @@ class Beliefs(NamedTuple):
         motion = Motion.between(self.days[rows], days, self.paces[rows], self.prior)
         seen = motion.loading * motion.kept
         seen[:, TREND] = motion.reach
+        pairs = seen[:, _ONE] * seen[:, _OTHER] * np.where(_ONE == _OTHER, 1, 2)
         variance = (
-            np.einsum("ri,riv->rv", seen, (seen[:, None, None] @ self.cov[rows])[:, :, 0])
+            np.einsum("rp,rpv->rv", pairs, self.cov[rows])
             + np.einsum("ri,riv->rv", motion.loading**2 * motion.drift, self.drift[rows])
             + self.noise[rows]
         )
@@ -67,7 +71,8 @@ def follow(
             bookmarks[key] = Bookmark(seen[:-1], deepcopy(bank), found)
         bank.advance(motion.kept[row], motion.reach[row], motion.drift[row])
         bank.observe(motion.loading[row], values[row, :, None], steps[row, :, None])
-        found.mean[row], found.cov[row], found.drift[row], found.noise[row] = bank.average()
+        found.mean[row], cov, found.drift[row], found.noise[row] = bank.average()
+        found.cov[row] = cov[_ONE, _OTHER]
     found.mean.transpose(0, 2, 1)[np.cumsum(~np.isnan(values), axis=0) == 0] = np.nan
     return found
 
@@ -76,9 +81,9 @@ def _resume(
     mark: Bookmark | None, seen: Array, prior: Prior, variables: int
 ) -> tuple[int, Bank, list[Array]]:
     """The row to go on from, the bank before it, and room for the bank's means."""
-    parts = (PARTS, variables)
-    shapes = (parts, (PARTS, *parts), parts, (variables,))
-    means = [np.empty((len(seen), *shape)) for shape in shapes]
+    mean, drift = np.empty((2, len(seen), PARTS, variables))
+    cov = np.empty((len(seen), len(_ONE), variables), np.float32)
+    means: list[Array] = [mean, cov, drift, np.empty((len(seen), variables))]
     if not (mark and np.array_equal(mark.seen, seen[:-1][: len(mark.seen)], equal_nan=True)):
         return 0, Bank(variables, prior), means
     first = len(mark.seen)
