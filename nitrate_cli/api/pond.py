@@ -20,8 +20,9 @@ from nitrate_cli.api.pond_results import (
 from nitrate_cli.api.results import Each, Results, Statuses
 from nitrate_cli.api.source import SourceOptions, Tables
 from nitrate_cli.errors import CellError, Code, InputError, Problem, refusal
+from nitrate_cli.logbook.events import Event, event_named
 from nitrate_cli.logbook.writing.adding import Given
-from nitrate_cli.ponds.alerts import needed_bounds
+from nitrate_cli.ponds.alerts import needed_bounds, stuck
 from nitrate_cli.ponds.ammonia import with_free_ammonia
 from nitrate_cli.ponds.choices import FORECAST_DAYS, MOST_DAYS, PondModel, Progress, no_progress
 from nitrate_cli.ponds.columns import Columns, find_columns
@@ -159,7 +160,9 @@ class PondTable(Editable[Farm]):
         farm = self.whole(self.day(as_of))
         if ponds := [pond for pond in self._ponds(farm, tank) if not pond.frame.empty]:
             return farm._replace(ponds=ponds)
-        remedy = "Check --as-of." if self.day(as_of) else "Add a row for each measurement."
+        remedy = "Add a row for each measurement."
+        if later := [p.times[0] for p in self._ponds(self.contents(), tank) if len(p.frame)]:
+            remedy = f"Check --as-of: the first is on {min(later):%F}."
         error = refusal(
             self.name, "there is no measurement to work from.", remedy, None, Code.MISSING
         )
@@ -176,12 +179,19 @@ class PondTable(Editable[Farm]):
         return one_variable_named(name, names)
 
     def _given(self, entries: Sequence[NewEntry]) -> list[Given]:
-        """Later rows follow the first, and dawn can be forecast only from rows with times."""
-        given = super()._given(entries)
+        """Later rows follow the first, and dawn can be forecast only from rows with times.
+
+        A closing keeps its time too, to tell which of that day's readings came after it.
+        """
+        is_first = False
         with suppress(InputError):  # a new file is given a column for them
-            if not self.tables().table.rows:
-                return [each._replace(timed=each.timed is not False) for each in given]
-        return given
+            is_first = not self.tables().table.rows
+        return [
+            each._replace(timed=each.timed is not False)
+            if is_first or event_named(each.event) is Event.CLOSED
+            else each
+            for each in super()._given(entries)
+        ]
 
     def _columns(self, table: Table) -> Columns:
         """A write asks twice for each table."""
@@ -217,18 +227,27 @@ class PondTable(Editable[Farm]):
             pond, start = with_free_ammonia(pond), asked.now
             limits = limits_in_force(pond, given, asked.now.date())
             limits = limits._replace(bounds=needed_bounds(pond, limits.bounds))
-            outlook = None
+            outlook, frozen = None, [each.variable for each in stuck(pond, limits.bounds)]
             if not pond.frame.empty:
                 last = pond.times[-1]
                 is_asked_for = day and start - last <= timedelta(MOST_DAYS)
                 start = last if pond.is_too_old(start) and not is_asked_for else max(start, last)
                 end = start + max(span, timedelta(asked.days))
-                outlook = self._forecaster(pond, *fitting).outlook(end, self._bookmarks)
+                sound = pond._replace(frame=pond.frame.drop(columns=frozen).dropna(how="all"))
+                outlook = self._forecaster(sound, *fitting).outlook(end, self._bookmarks)
             status = pond_status(pond, outlook, limits, asked._replace(problems=unmatched))
             ahead = outlook.forecast(start, span, asked.interval, chosen) if outlook else None
             is_late = start < asked.now
             return PondAhead(
-                pond.name, status, pond, limits.bounds, ahead, asked.interval, chosen, is_late
+                pond.name,
+                status,
+                pond,
+                limits.bounds,
+                ahead,
+                asked.interval,
+                chosen,
+                is_late,
+                frozen,
             )
 
         return Results(map(judge, self._ponds(farm, tank)), farm.notices)

@@ -31,7 +31,7 @@ class Glance(NamedTuple):
     variable: str
     when: datetime
     latest: float
-    lowest: Moment | None  # None with too few readings to forecast
+    lowest: Moment | None  # None where it has no forecast
     highest: Moment | None
 
 
@@ -45,6 +45,7 @@ class PondAhead(Part):
     interval: float
     only: Sequence[str] | None = None
     is_late: bool = False  # the table has gone quiet, so this starts from its last row
+    stuck: Sequence[str] = ()  # variables that have no forecast, since their probe may have died
 
     @cached_property
     def glances(self) -> list[Glance]:
@@ -64,7 +65,9 @@ class PondAhead(Part):
             found.append("The rows are averaged by the hour. --every changes that.")
         if self.ahead and self.is_late:
             found.append(f"The table has gone quiet, so this starts from {pond.times[-1]:%F}.")
-        if short := [each for each in self.glances if each.lowest is None]:
+        if self.stuck:
+            found.append(f"Stuck at one value, and so not forecast: {listed(self.stuck)}.")
+        if short := [g for g in self.glances if g.lowest is None and g.variable not in self.stuck]:
             latest = (f"{g.variable} ({g.latest:.4g} on {g.when:%F})" for g in short)
             found.append(f"Too few readings to forecast: {listed(latest)}.")
         return found

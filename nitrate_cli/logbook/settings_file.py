@@ -1,7 +1,7 @@
 """Settings for a file that has no place for them go in NAME.settings.csv, beside it."""
 
 from collections.abc import Iterable
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +24,7 @@ class PondSettings(NamedTuple):
     closed: date | None  # the latest; whether a reading has come since is for the table to say
     problems: list[Problem]
     last_stock_change: date | None = None
+    closed_at: datetime | None = None  # where that entry has a time of day
 
 
 def settings_path(path: Path) -> Path:
@@ -75,10 +76,12 @@ def pond_settings(
     ]
     found = {}
     for name, key in keys.items():
-        tank, faults, *_ = read_history(sheet.records_of(key), {}, as_of, today)
+        tank, faults, *_ = read_history(records := sheet.records_of(key), {}, as_of, today)
         problems = [f.problem for f in (*sheet.faults_of(key), *faults) if f.weight > Weight.NOTICE]
         stocked = [e.when.date() for e in tank.entries if e.event is Event.STOCK_CHANGE]
+        closings = [r.dated for r in records if r.event is Event.CLOSED and r.day() == tank.closed]
+        closed_at = max((each.when for each in closings if each.timed), default=None)
         found[name] = PondSettings(
-            tank.settings, tank.closed, problems + strays, max(stocked, default=None)
+            tank.settings, tank.closed, problems + strays, max(stocked, default=None), closed_at
         )
     return found

@@ -10,6 +10,8 @@ from nitrate_cli.ponds.ammonia import FREE_AMMONIA
 from nitrate_cli.ponds.limits import Bound
 from nitrate_cli.ponds.meanings import SATURATION, deadly_hints
 from nitrate_cli.ponds.pond import DAY, Pond, moment_name
+from nitrate_cli.ponds.slides import Slide
+from nitrate_cli.ponds.stuck import Stuck
 from nitrate_cli.rounding import chance, day_name, significant
 from nitrate_cli.tables.headers import bare_name
 from nitrate_cli.tanks.safety import POISONS
@@ -26,7 +28,7 @@ _AGAINST_BOTH = (
 def distinct_steps(steps: Sequence[Step]) -> tuple[Step, ...]:
     """Each once, the soonest first, and without those that a stronger one takes in."""
     found: dict[str, Step] = {}
-    for step in steps:
+    for step in sorted(steps, key=lambda step: step.day):
         found.setdefault(step.brief, step)
     for stronger in _TAKEN_IN.keys() & found.keys():
         for weaker in _TAKEN_IN[stronger]:
@@ -49,6 +51,10 @@ def in_words(trouble: Trouble, pond: Pond, today: date) -> tuple[Alert, Step | N
             return _measured(trouble, pond, today)
         case Expected():
             return _expected(trouble, pond, today)
+        case Slide():
+            return _sliding(trouble, pond, today)
+        case Stuck():
+            return _stuck(trouble, pond, today)
         case Silent():
             return _silent(trouble, today)
         case Missed():
@@ -91,12 +97,51 @@ def _expected(trouble: Expected, pond: Pond, today: date) -> tuple[Alert, Step]:
     if _suffocates(pond, bound):
         step = Step(day, _OVERNIGHT, _on(day, f"hold back feed, and aerate until {moment} is past"))
     elif _poisons(pond, bound):
-        step = Step(today, _LESS, f"From {day_name(today)}, feed less, and test every day.")
+        step = _feed_less(today)
     else:
         urgency, day = Urgency.NEARING, max(when.date(), today)
         step = Step(day, f"retest {name}", _on(day, f"retest {name}"))
     brief = f"{name} may {'pass' if bound.is_most else 'fall under'} {bound.level:.3g}"
     return Alert(Reason.FORECAST, urgency, brief, text, bound.severity(value), bound.variable), step
+
+
+def _sliding(trouble: Slide, pond: Pond, today: date) -> tuple[Alert, Step]:
+    bound, since, latest, pace, passes = trouble
+    name, moving = _short(bound.variable), "rising" if bound.is_most else "falling"
+    text = (
+        f"{to_start_with(bound.variable)} has been {moving} by about {significant(pace, 2)} a day "
+        f"since {day_name(since)}, to {significant(latest)}. At that pace it is {_beyond(bound)} "
+        f"by {day_name(max(passes, today))}."
+    )
+    urgency = Urgency.LOOMING
+    if _suffocates(pond, bound):
+        what = f"From {day_name(today)}, feed less, aerate at night, and measure every dawn."
+        step = Step(today, _OVERNIGHT, what)
+    elif _poisons(pond, bound):
+        step = _feed_less(today)
+    else:
+        urgency, day = Urgency.NEARING, max(passes - DAY, today)
+        step = Step(day, f"retest {name}", _on(day, f"retest {name}"))
+    brief = f"{name} {moving}"
+    return Alert(
+        Reason.FORECAST, urgency, brief, text, bound.severity(latest), bound.variable
+    ), step
+
+
+def _feed_less(today: date) -> Step:
+    return Step(today, _LESS, f"From {day_name(today)}, feed less, and test every day.")
+
+
+def _stuck(trouble: Stuck, pond: Pond, today: date) -> tuple[Alert, Step]:
+    variable, since, value = trouble
+    name = _short(variable)
+    text = (
+        f"{variable} was not checked: it has read exactly {significant(value, 6)} since "
+        f"{moment_name(since, pond.timed, since.year != today.year)}, so its probe may be stuck."
+    )
+    what = "clean and check the probe, and test the water some other way"
+    step = Step(today, "check the probe", _on(today, what))
+    return Alert(Reason.UNTESTED, Urgency.UNCHECKED, f"{name} stuck", text), step
 
 
 def _silent(trouble: Silent, today: date) -> tuple[Alert, Step]:

@@ -21,6 +21,8 @@ from nitrate_cli.ponds.forecast import Outlook
 from nitrate_cli.ponds.limits import Bound, Limits
 from nitrate_cli.ponds.meanings import SATURATION, could_be_oxygen, deadly_hints, measuring
 from nitrate_cli.ponds.pond import DAY, TOGETHER, BadCell, Pond, usual_gap
+from nitrate_cli.ponds.slides import Slide, steady_slide
+from nitrate_cli.ponds.stuck import Stuck, stuck_probe
 from nitrate_cli.tanks.safety import AMMONIA_IN_CLEAN_WATER, ASSUMED_LIMITS, Water
 
 OXYGEN_RISK = 0.1  # within a day, whatever risk is asked for
@@ -57,7 +59,7 @@ class Missed(NamedTuple):
     value: float  # the free ammonia that there may have been, when nobody tested for it
 
 
-Trouble = Measured | Expected | Silent | Unlimited | Missed
+Trouble = Measured | Expected | Slide | Silent | Stuck | Unlimited | Missed
 
 
 def needed_bounds(pond: Pond, bounds: Sequence[Bound]) -> list[Bound]:
@@ -113,6 +115,23 @@ def expected(
             levels = outlook.unrounded(_CHANCES)[:, step, column]
             chance = float(np.mean([bound.is_passed_by(level) for level in levels]))
             yield Expected(bound, outlook.times[step], float(medians[step, column]), chance)
+
+
+def sliding(pond: Pond, bounds: Sequence[Bound], end: date, risk: float) -> Iterator[Slide]:
+    for bound in bounds:
+        is_moot = bound.variable == FREE_AMMONIA and not _has_ammonia(pond)
+        if not (is_moot or _is_settled_by_another(pond, bound)):
+            slide = steady_slide(pond.readings(bound.variable), bound, end, risk)
+            yield from filter(None, [slide])
+
+
+def stuck(pond: Pond, bounds: Sequence[Bound]) -> list[Stuck]:
+    """Of the limited variables, and those from which free ammonia is worked out."""
+    watched = [bound.variable for bound in bounds if bound.variable != FREE_AMMONIA]
+    if any(bound.variable == FREE_AMMONIA for bound in bounds):
+        inputs = NEEDED if _has_ammonia(pond) else [Parameter.AMMONIA]
+        watched += [variable for each in inputs for variable in pond.measuring(each)]
+    return [found for name in dict.fromkeys(watched) if (found := stuck_probe(pond, name))]
 
 
 def silent(pond: Pond, bounds: Sequence[Bound], now: datetime) -> Iterator[Silent]:
@@ -175,13 +194,6 @@ def unread_cells(pond: Pond, bounds: Sequence[Bound]) -> list[BadCell]:
     return list(dict.fromkeys([*found, *_hiding_free_ammonia(pond, watched)]))
 
 
-def closed_on(pond: Pond) -> date | None:
-    """A pond is closed until its next reading, even one that cannot be read."""
-    times = [*pond.times[-1:], *(cell.when for cell in pond.bad_cells[-1:] if not cell.is_fault)]
-    closed = pond.settings.closed
-    return closed if closed and all(when.date() <= closed for when in times) else None
-
-
 def _may_hide_danger(pond: Pond, variable: str, limited: Collection[str]) -> bool:
     """Whether a column that we cannot make out may be the only word on something deadly."""
     watched = {pond.parameter(name) for name in limited}
@@ -205,6 +217,13 @@ def _hiding_free_ammonia(pond: Pond, watched: set[str]) -> list[BadCell]:
     totals = _of_last_day(pond, highest(pond, Parameter.AMMONIA).dropna())
     unknown = totals.index[lacks_free(pond, totals) & (totals > AMMONIA_IN_CLEAN_WATER)]
     return [cell for cell in cells if any(abs(cell.when - when) <= TOGETHER for when in unknown)]
+
+
+def _has_ammonia(pond: Pond) -> bool:
+    """Whether the latest total is more than a kit may show in clean water."""
+    return bool(
+        (highest(pond, Parameter.AMMONIA).dropna().iloc[-1:] > AMMONIA_IN_CLEAN_WATER).any()
+    )
 
 
 def _is_clear_of_zero(outlook: Outlook, medians: Array) -> bool:

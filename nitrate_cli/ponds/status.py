@@ -1,7 +1,7 @@
 """A pond's one answer: its alerts, its steps, and where its water stands."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date, datetime
+from datetime import datetime, timedelta
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -9,11 +9,14 @@ from nitrate_cli.errors import Problem, quoted
 from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.ponds import alerts
 from nitrate_cli.ponds.advice import distinct_steps, in_words, to_start_with
-from nitrate_cli.ponds.alerts import Measured, Missed, Silent, Trouble
+from nitrate_cli.ponds.alerts import Expected, Measured, Missed, Silent, Trouble
 from nitrate_cli.ponds.ammonia import FREE_AMMONIA
+from nitrate_cli.ponds.closing import Closing, closing
 from nitrate_cli.ponds.forecast import Outlook
 from nitrate_cli.ponds.limits import Limits
 from nitrate_cli.ponds.pond import DAY, Pond, moment_name
+from nitrate_cli.ponds.slides import Slide
+from nitrate_cli.ponds.stuck import Stuck
 from nitrate_cli.rounding import day_name, significant
 from nitrate_cli.tanks.alerts import unread_alerts
 from nitrate_cli.tanks.status import Kind, Status
@@ -31,20 +34,18 @@ class Question(NamedTuple):
 
 
 def pond_status(pond: Pond, outlook: Outlook | None, limits: Limits, asked: Question) -> Status:
-    today, bounds, now = asked.now.date(), limits.bounds, asked.now
-    closed = alerts.closed_on(pond)
-    troubles: list[Trouble] = []
-    problems = list(pond.problems)
-    if not closed:
-        troubles += alerts.measured(pond, bounds, now)
-        if outlook and pond.is_too_old(now):
-            outlook = None
-        if outlook:
-            troubles += alerts.expected(pond, outlook, bounds, now, asked.days, asked.risk)
-        troubles += [*alerts.silent(pond, bounds, now), *alerts.unlimited(pond, limits)]
-        if not any(isinstance(t, Measured) and t.bound.variable == FREE_AMMONIA for t in troubles):
-            troubles += alerts.missed_peak(pond, bounds)
-        problems += [*(cell.problem for cell in alerts.unread_cells(pond, bounds)), *asked.problems]
+    today, shut = asked.now.date(), closing(pond, asked.now)
+    if outlook and pond.is_too_old(asked.now):
+        outlook = None
+    troubles = _troubles(pond, outlook, limits, asked)
+    unread = [cell.problem for cell in alerts.unread_cells(pond, limits.bounds)]
+    in_danger = unread or any(isinstance(each, Measured | Expected | Slide) for each in troubles)
+    if shut and not (shut.in_doubt and in_danger):
+        closed, summary = shut.day, f"Closed on {day_name(shut.day, True)}."
+        troubles, problems = [], list(pond.problems)
+    else:
+        closed, summary = None, _doubt(pond, shut) if shut else _summary(pond, outlook, asked)
+        problems = [*pond.problems, *unread, *asked.problems]
 
     told = sorted(
         (in_words(trouble, pond, today) for trouble in troubles),
@@ -58,24 +59,37 @@ def pond_status(pond: Pond, outlook: Outlook | None, limits: Limits, asked: Ques
         today,
         alerts=tuple(sorted(found, key=lambda alert: alert.urgency)),
         steps=distinct_steps([step for _, step in told if step]),
-        summary=_closing(pond, limits, closed, now) if closed else _summary(pond, outlook, asked),
+        summary=summary,
         remarks=() if closed else tuple(_remarks(pond, limits)),
         closed=closed,
         last_test=None if pond.frame.empty else pond.times[-1].date(),
         next_test=today
-        if any(isinstance(each, Silent | Measured | Missed) for each in troubles)
+        if any(isinstance(each, Silent | Stuck | Measured | Missed) for each in troubles)
         else None,
     )
 
 
-def _closing(pond: Pond, limits: Limits, closed: date, now: datetime) -> str:
-    """Closing has no time of day, so a reading of that day may have come after it."""
-    text = f"Closed on {day_name(closed, True)}."
-    past = alerts.measured(pond, limits.bounds, now)
-    if closed == now.date() and (worst := next((m for m in past if m.when.date() == closed), None)):
-        told, _ = in_words(worst, pond, closed)
-        text += f" {told.text} If it still holds fish, remove the closed entry."
-    return text
+def _troubles(
+    pond: Pond, outlook: Outlook | None, limits: Limits, asked: Question
+) -> list[Trouble]:
+    bounds, now = limits.bounds, asked.now
+    found: list[Trouble] = list(alerts.measured(pond, bounds, now))
+    if outlook:
+        found += alerts.expected(pond, outlook, bounds, now, asked.days, asked.risk)
+    if not (pond.frame.empty or pond.is_too_old(now)):
+        found += alerts.sliding(pond, bounds, now.date() + timedelta(asked.days), asked.risk)
+        found += alerts.stuck(pond, bounds)
+    found += [*alerts.silent(pond, bounds, now), *alerts.unlimited(pond, limits)]
+    if not any(isinstance(t, Measured) and t.bound.variable == FREE_AMMONIA for t in found):
+        found += alerts.missed_peak(pond, bounds)
+    return found
+
+
+def _doubt(pond: Pond, shut: Closing) -> str:
+    return (
+        f"It was closed on {day_name(shut.day)}, but a reading of that day may have come after. "
+        f"If it holds no fish, close it again {'at a later time' if pond.timed else 'a day later'}."
+    )
 
 
 def _summary(pond: Pond, outlook: Outlook | None, asked: Question) -> str:

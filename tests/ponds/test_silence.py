@@ -88,11 +88,41 @@ def test_a_stale_pond_in_danger_is_told_once_to_test(status):
     assert [step.brief for step in found.steps] == ["aerate now"]
 
 
-def test_a_crash_on_the_day_of_closing_is_still_told(status, write):
-    write("date,event,value\n2027-01-04,closed,\n", "farm.settings.csv")
-    found = status("1.2,26,7.2,0.3,0.1")
-    assert found.state == "closed"
-    assert "oxygen measured 1.2" in found.message
+@pytest.mark.parametrize(
+    ("clock", "oxygen", "that_day", "weeks_later"),
+    [
+        (" 05:00", 1.2, "alert", "alert"),
+        (" 05:00", 6, "fine", "alert"),
+        (" 07:00", 1.2, "closed", "closed"),
+        (" 06:00", 1.2, "alert", "closed"),
+        ("", 1.2, "alert", "closed"),
+        ("", "gasping", "alert", "closed"),
+        ("", 6, "closed", "closed"),
+    ],
+)
+def test_a_reading_at_six_on_the_day_of_closing(
+    status, write, clock, oxygen, that_day, weeks_later
+):
+    write(f"date,event,value\n2027-01-04{clock},closed,\n", "farm.settings.csv")
+    row = f"{oxygen},26,7.2,0.3,0.1"
+    states = [status(row, now=NOW + timedelta(days)).state for days in (0, 20)]
+    assert states == [that_day, weeks_later]
+
+
+def test_a_row_with_no_time_may_have_followed_the_closing(status, write):
+    write("date,event,value\n2027-01-04 10:00,closed,\n", "farm.settings.csv")
+    assert "reading" in status(HEALTHY, "2027-01-04,1.2,26,7.2,0.3,0.1").reasons
+
+
+@pytest.mark.parametrize(("hour", "state"), [(" 06:00", "closed"), ("", "alert")])
+def test_add_keeps_the_order_of_a_closing_and_a_reading(write, hour, state):
+    path = write(f"date,oxygen\n2027-01-04{hour},3\n")
+    ponds = [PondTable(path, clock=lambda at=at: NOW + timedelta(hours=at)) for at in (0, 1)]
+    ponds[0].add("closed")
+    (found,) = ponds[0].status()
+    assert (found.state, "close it again" in found.message) == (state, state == "alert")
+    ponds[1].add("oxygen", 2)
+    assert ponds[1].status()[0].alerts[0].brief == "oxygen 2"
 
 
 def test_ammonia_tested_at_dawn_is_set_beside_the_afternoons_ph(status):

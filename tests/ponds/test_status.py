@@ -197,6 +197,14 @@ def test_a_pond_never_measured_at_dawn_is_told_so(table, hour):
     assert ("lower at dawn" in table(rows, "date,DO").status()[0].summary) == (hour == "16")
 
 
+@pytest.mark.parametrize(
+    ("rows", "remedy"), [([], "Add a row"), (["2026-12-30,7"], "the first is on 2026-12-30")]
+)
+def test_as_of_is_blamed_only_where_it_hides_the_readings(table, rows, remedy):
+    with pytest.raises(InputError, match=remedy):
+        table(rows, "date,DO", clock=lambda: datetime(2027, 1, 4)).forecast()
+
+
 def test_a_quiet_table_is_untested(table):
     assert reasons(table(daily(7, 7, 7), "date,DO"), as_of="2027-01-02") == "untested"
 

@@ -60,7 +60,8 @@ def _coming_lows(part: PondAhead, oxygens: list[Glance]) -> Iterator[Figure]:
 def _latest(part: PondAhead, glance: Glance) -> Figure:
     variable, when, value, lowest, _ = glance
     details = [dated(when.date(), part.status.day) + f" {when:%H:%M}" * part.pond.timed]
-    details += [] if lowest else ["too few to forecast"]
+    if not lowest:
+        details.append("may be stuck" if variable in part.stuck else "too few to forecast")
     return Figure(variable, significant(value, 4), "", details, _flag(part, variable, value))
 
 
