@@ -61,13 +61,18 @@ def weigh(state: State, test: Test) -> Weighing:
         return Weighing(first, wild.chance(test))
 
     found, any_colour = likelihood.fit(belief, bank, test), wild.chance(test)
-    log_sound = found.log_chance + _log(1 - botched - jump)
-    sound = np.vecdot(weights, np.exp(log_sound)).tolist()  # by history
-    chance = sum(sound) + (botched + jump) * any_colour
+    sound = np.exp(found.log_chance) * (1 - botched - jump)
+    by_history = np.vecdot(weights, sound).tolist()
+    chance = sum(by_history) + (botched + jump) * any_colour
 
     jumped = _worth_following(jump * any_colour, chance)
-    log_stayed = np.logaddexp(log_sound, _log((botched + jump) * any_colour - jumped))
-    updated = likelihood.update(belief, test, found, trust=np.exp(log_sound - log_stayed))
+    trust: Array | float
+    if unsound := (botched + jump) * any_colour - jumped:
+        stayed = sound + unsound
+        trust, log_stayed = sound / stayed, np.log(stayed)
+    else:  # it is believed however far out it lies, where only the log of its chance survives
+        trust, log_stayed = 1.0, found.log_chance + math.log1p(-botched - jump)
+    updated = likelihood.update(belief, test, found, trust)
     evidence = _faded(evidence, bank.memory)
     accounts = [Weighted(keep_positive(updated, bank), evidence + log_stayed)]
     if jumped:
@@ -77,7 +82,7 @@ def weigh(state: State, test: Test) -> Weighing:
     if test.of_tap:
         return Weighing(_keeping_histories(accounts), chance, botched * any_colour / total)
     after = _as_new_histories(accounts)
-    return Weighing(after, chance, botched * any_colour / total, sum(sound[1:]) / total)
+    return Weighing(after, chance, botched * any_colour / total, sum(by_history[1:]) / total)
 
 
 def _worth_following(jumped: float, chance: float) -> float:
@@ -118,7 +123,3 @@ def _faded(evidence: Array, memory: float) -> Array:
     if len(evidence) == 1:
         return memory * evidence
     return np.asarray(evidence - (1 - memory) * np.logaddexp(*evidence))
-
-
-def _log(chance: float) -> float:
-    return math.log(chance) if chance > 0 else -math.inf

@@ -25,15 +25,6 @@ def lowest(values: Array) -> float:
     return float(values.item(values.argmin()))
 
 
-def transform(belief: Belief, rows: Array) -> Belief:
-    """m ← F m and P ← F P Fᵀ, where F moves only N and r, and `rows` (2, 3, sets) are theirs."""
-    mean, cov = belief.mean.copy(), belief.cov.copy()
-    np.einsum("ijs,jhs->ihs", rows, belief.mean[:3], out=mean[:2])
-    np.einsum("ijs,jkhs->ikhs", rows, belief.cov[:3], out=cov[:2])
-    cov[:, :2] = np.einsum("ijs,kjhs->kihs", rows, cov[:, :3])
-    return Belief(mean, cov)
-
-
 def combine(belief: Belief, component: int, weights: Array | tuple[float, float, float]) -> Belief:
     """Replace one component by a weighted sum of N, r and T."""
     mean, cov = belief.mean.copy(), belief.cov.copy()

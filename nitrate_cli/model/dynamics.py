@@ -4,64 +4,41 @@ Plants take a share λ of the level each week, so the net rate is r = g − λ N
 Whatever moves the level by δ therefore moves the state by δ (1, −λ, 0).
 """
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from nitrate_cli.model import assumptions as assumed
 from nitrate_cli.model.actions import Action, Change, Dose, StockChange, TopUp
-from nitrate_cli.model.belief import NITRATE, RATE, TAP, Array, Belief, lowest, transform, widen
+from nitrate_cli.model.belief import NITRATE, RATE, TAP, Array, Belief, lowest, widen
+from nitrate_cli.model.motion import IDENTITY, Motion
 from nitrate_cli.model.parameters import Bank
 
-_IDENTITY = _N, _R, _T = np.eye(3)[..., None]  # each picks one component, in every set
+_N, _R, _T = IDENTITY  # each picks one component, in every set
 # Gauss points, which are exact for a cubic such as Q of `basic`, and follow a decay closely.
-_NODES, _NODE_WEIGHTS = np.array(np.polynomial.legendre.leggauss(8))[..., None]
+_POINTS, _WEIGHTS = np.polynomial.legendre.leggauss(8)
+_NODES, _NODE_WEIGHTS = (_POINTS[:, None] + 1) / 2, _WEIGHTS / 2  # from 0 to 1
 
 
 class _Flow(NamedTuple):
-    """The laws of motion. Three white noises drive them: of the level, production and the tap."""
+    """The laws of motion. F(t) = I + reach(t) pull, and the noise is a quadratic in that reach."""
 
     decay: Array  # κ + λ
     pull: Array  # (3, 3, sets): dx/dt = pull · x, and pull² = −decay × pull
-    kicks: Array  # (noises, 3, sets): the direction in which each moves the state
-    least: Array  # (noises, 1, sets): its variance in a week is least + gain : E[x xᵀ]
-    gain: Array  # (noises, 3, 3, sets)
-
-
-class _Gap(NamedTuple):
-    flow: _Flow
-    rows: Array  # of F
-    spread: Array  # (3, 3, noises, sets): Q, for each noise at unit variance
-
-
-class _Refill(NamedTuple):
-    rows: Array
-    doubt: Array  # (2, 2, 3, 3, sets): the covariance of N and r gains doubt : E[x xᵀ]
+    least: Array  # (powers of reach, 3, 3, sets): a week's noise is least + gain : E[x xᵀ]
+    gain: Array  # (powers of reach, 3, 3, 3, 3, sets)
 
 
 def pass_time(belief: Belief, bank: Bank, weeks: float, tap_share: float = 1) -> Belief:
-    """With no uptake or unlogged changes, F and Q are the textbook's.
-
-    Noise that grows with the state is taken at the state halfway through the gap.
-    """
-    flow, rows, spread = _gap(bank, weeks, tap_share)
-    moved = transform(belief, rows)
-    halfway = (belief.mean[:3] + moved.mean[:3]) / 2
-    squares = halfway[:, None] * halfway + belief.cov[:3, :3]
-    variances = flow.least + np.einsum("nijs,ijhs->nhs", flow.gain, squares)
-    moved.cov[:3, :3] += np.einsum("ijns,nhs->ijhs", spread, variances)
-    return keep_positive(moved, bank)
+    """With no uptake or unlogged changes, F and Q are the textbook's."""
+    return keep_positive(_gap(bank, weeks, tap_share).move(belief), bank)
 
 
 def act(belief: Belief, bank: Bank, action: Action, tap_share: float = 1) -> Belief:
     match action:
         case Change(share) | TopUp(share) if share:
-            rows, doubt = _refill(bank, action, tap_share)
-            moved, mean = transform(belief, rows), belief.mean[:3]
-            squares = mean[:, None] * mean + belief.cov[:3, :3]
-            moved.cov[:2, :2] += np.einsum("klijs,ijhs->klhs", doubt, squares)
-            return moved
+            return _refill(bank, action, tap_share).move(belief)
         case Dose(ppm):
             mean = belief.mean.copy()
             mean[:3] += ppm * _with_level(bank)[:, None]
@@ -96,43 +73,58 @@ def _flow(bank: Bank, tap_share: float) -> _Flow:
         # κ / f changes a week, each of the usual share f
         + bank.unlogged * assumed.ROUTINE * _square(excess)
     )
+    # Three white noises, of the level, production and the tap, each kick the state one way.
+    kicks = np.array(np.broadcast_arrays(_with_level(bank), _R, _T))
+    least = np.array([np.zeros(len(bank)), bank.q, bank.q_tap])
+    gain = np.array([level_gain, _square(bank.drift * production), _square(bank.tap_drift * _T)])
+    # What is left of a kick after a time is F kick = kick + reach bent. These make up its square.
+    bent = np.einsum("ijs,njs->nis", pull, kicks)
+    outer = partial(np.einsum, "nis,njs->nijs")
+    echoes = [outer(kicks, kicks), outer(kicks, bent) + outer(bent, kicks), outer(bent, bent)]
     return _Flow(
         np.maximum(bank.unlogged + bank.uptake, 1e-100),  # so that no decay is the limit, not 0/0
         pull,
-        np.array(np.broadcast_arrays(_with_level(bank), _R, _T)),
-        np.array([np.zeros(len(bank)), bank.q, bank.q_tap])[:, None],
-        np.array([level_gain, _square(bank.drift * production), _square(bank.tap_drift * _T)]),
+        np.einsum("pnijs,ns->pijs", echoes, least),
+        np.einsum("pnijs,nkls->pijkls", echoes, gain),
     )
 
 
 # Most gaps are a few whole days, and most changes one of a few sizes.
-@lru_cache(maxsize=256)
-def _gap(bank: Bank, weeks: float, tap_share: float) -> _Gap:
+@lru_cache(maxsize=64)
+def _gap(bank: Bank, weeks: float, tap_share: float) -> Motion:
+    """Noise that grows with the state is taken at the state halfway through the gap."""
     flow = _flow(bank, tap_share)
-    # The points cover the time that a decay takes to die away. The gap's end stands for the rest.
-    half = np.minimum(weeks, len(_NODES) / flow.decay) / 2
-    times = np.vstack([half * (_NODES + 1), np.full_like(half, weeks)])
-    spans = np.vstack([half * _NODE_WEIGHTS, weeks - 2 * half])
-    # F(t) = exp(t pull) = I + reach(t) pull, and Q = ∫ F(t) kick kickᵀ F(t)ᵀ dt
-    reach = -np.expm1(-times * flow.decay) / flow.decay
-    bent = np.einsum("ijs,njs->nis", flow.pull, flow.kicks)
-    echoes = flow.kicks + reach[:, None, None] * bent
-    spread = np.einsum("tnis,tnjs->ijns", spans[:, None, None] * echoes, echoes)
-    return _Gap(flow, (_IDENTITY + reach[-1] * flow.pull)[:2], spread)
+    reach, integrals = _reach(flow.decay, weeks)
+    gain = np.einsum("ps,pijkls->ijkls", integrals, flow.gain)
+    least = np.einsum("ps,pijs->ijs", integrals, flow.least)
+    return Motion.of(IDENTITY + reach * flow.pull, gain, least, noise_at=1 / 2)
 
 
-@lru_cache(maxsize=128)
-def _refill(bank: Bank, action: Change | TopUp, tap_share: float) -> _Refill:
+def _reach(decay: Array, weeks: float) -> tuple[Array, Array]:
+    """reach(t) = (1 − exp(−t decay)) / decay at the gap's end, and ∫ of its powers 0, 1 and 2.
+
+    The closed forms lose all their digits as the decay nears zero, so Gauss points cover the time
+    that it takes to die away, and the gap's end stands for the rest.
+    """
+    covered, fall = np.minimum(weeks, len(_NODES) / decay), -decay
+    within, end = np.expm1(_NODES * (covered * fall)) / fall, np.expm1(weeks * fall) / fall
+    rest = weeks - covered
+    once = covered * _NODE_WEIGHTS.dot(within) + rest * end
+    twice = covered * _NODE_WEIGHTS.dot(within * within) + rest * end * end
+    return end, np.array([covered + rest, once, twice])
+
+
+@lru_cache(maxsize=32)
+def _refill(bank: Bank, action: Change | TopUp, tap_share: float) -> Motion:
     # The level moves by f (T − N) in a change, and by f T in a top-up. f is uncertain.
     contrast = tap_share * _T - isinstance(action, Change) * _N
     # Errors add up as variances, so that many small changes are as doubtful as one of their sum.
     size = action.share / assumed.ROUTINE if bank.adaptive else 1
     variance = size * bank.sigma_f**2 + (assumed.FAIR * action.share * action.guessed) ** 2
-    moved = _with_level(bank)[:2]
-    return _Refill(
-        _IDENTITY[:2] + action.share * moved[:, None] * contrast,
-        variance * _square(moved)[:, :, None, None] * _square(contrast),
-    )
+    moved = _with_level(bank)
+    matrix = IDENTITY + action.share * moved[:, None] * contrast
+    gain = (variance * _square(moved))[:, :, None, None] * _square(contrast)
+    return Motion.of(matrix, gain, np.zeros_like(matrix), noise_at=0)
 
 
 def _with_level(bank: Bank) -> Array:

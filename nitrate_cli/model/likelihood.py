@@ -90,7 +90,7 @@ def update(belief: Belief, test: Test, found: Fit, trust: Array | float = 1.0) -
     curvature = trust * found.curvature + slope * (found.slope - slope)
     row = belief.cov[water_of(test)]
     # m⁺ = m + P h (log Z)′ and P⁺ = P + P h hᵀ P (log Z)″
-    return Belief(belief.mean + row * slope, belief.cov + row[:, None] * row * curvature)
+    return Belief(belief.mean + row * slope, belief.cov + row[:, None] * (row * curvature))
 
 
 def predict(belief: Belief, bank: Bank, test: Test) -> Prediction:
