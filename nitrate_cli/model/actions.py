@@ -16,21 +16,15 @@ class Test:
     high: float
     reading: Reading
     kit: Kit
+    scale: float  # from the number that was written to ppm of NO3 in the undiluted water
+    face_value: float
 
     @classmethod
     def of(cls, reading: Reading, kit: Kit, of_tap: bool = False, geometric: bool = True) -> "Test":
-        low, high = (edge * _scale(reading, kit) for edge in kit.interval(reading, geometric))
-        return cls(of_tap, low, high, reading, kit)
-
-    @property
-    def scale(self) -> float:
-        """From the number that was written to ppm of NO3 in the undiluted water."""
-        return _scale(self.reading, self.kit)
-
-    @property
-    def face_value(self) -> float:
-        numbers = self.reading.numbers
-        return self.scale * sum(numbers) / len(numbers)
+        as_nitrogen, numbers = kit.as_nitrogen or reading.as_nitrogen, reading.numbers
+        scale = reading.dilution * (NO3_PER_NITROGEN if as_nitrogen else 1)
+        low, high = (edge * scale for edge in kit.interval(reading, geometric))
+        return cls(of_tap, low, high, reading, kit, scale, scale * sum(numbers) / len(numbers))
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,8 +62,3 @@ class Dated(Protocol):
     @property
     def tap_share(self) -> float:
         """The share of tap water in any refill; the rest is RO."""
-
-
-def _scale(reading: Reading, kit: Kit) -> float:
-    as_nitrogen = kit.as_nitrogen or reading.as_nitrogen
-    return reading.dilution * (NO3_PER_NITROGEN if as_nitrogen else 1)

@@ -1,6 +1,7 @@
 """Which limits hold for a tank, and whether a reading is past one."""
 
 from datetime import date
+from functools import lru_cache
 from math import inf
 
 from nitrate_cli.logbook.entries import Measurement, Tank
@@ -78,6 +79,7 @@ def bound_of(test: Test) -> int:
     return (test.reading.high == inf or beyond_a_meter) - (test.reading.low == -inf)
 
 
+@lru_cache(maxsize=1024)  # a long log asks this of every test, and a chart has few levels
 def side_of(value: float, limit: Limit, bound: int = 0) -> int:
     """+1 above the limit, −1 below it, or else 0. ">40" is over 40, but "<80" proves nothing."""
     value = float(f"{value:.9g}")  # a converted reading that equals its limit is within it
