@@ -4,21 +4,19 @@ from collections.abc import Iterable
 from threading import RLock
 
 from nitrate_cli.api import options
-from nitrate_cli.api.tank_results import (
-    TankForecast,
-    TankPlan,
-)
+from nitrate_cli.api.tank_results import TankForecast, TankPlan
 from nitrate_cli.api.what_if import WhatIf
 from nitrate_cli.logbook.entries import Tank
 from nitrate_cli.model.parameters import Model
 from nitrate_cli.tanks import remarks
 from nitrate_cli.tanks.answer import Answer, Question, answer
 from nitrate_cli.tanks.away import plan_away
+from nitrate_cli.tanks.filtered import run_through, so_far
 from nitrate_cli.tanks.forecast import forecast
 from nitrate_cli.tanks.level import find_level
 from nitrate_cli.tanks.routines import Routine, Routines
 from nitrate_cli.tanks.safety import UNTESTED_AFTER
-from nitrate_cli.tanks.standing import find_standing, run_through, so_far
+from nitrate_cli.tanks.standing import find_standing
 
 FORECAST_DAYS = 14
 

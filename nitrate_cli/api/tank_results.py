@@ -13,10 +13,11 @@ from nitrate_cli.tables.dates import iso_text
 from nitrate_cli.tanks.amounts import part_of
 from nitrate_cli.tanks.answer import Answer
 from nitrate_cli.tanks.away import Away
+from nitrate_cli.tanks.filtered import RECENT_ENTRIES
 from nitrate_cli.tanks.forecast import Crossing, Forecast, crossings, next_swatches
 from nitrate_cli.tanks.level import Level
 from nitrate_cli.tanks.routines import Routine
-from nitrate_cli.tanks.standing import RECENT_ENTRIES, Standing
+from nitrate_cli.tanks.standing import Standing
 from nitrate_cli.tanks.status import Status
 from nitrate_cli.tanks.track import Track, follow, track_of
 

@@ -13,13 +13,14 @@ from nitrate_cli.tanks.amounts import part_of
 from nitrate_cli.tanks.breaches import Breach, nitrate_breach, other_breaches
 from nitrate_cli.tanks.changes import Changes, PlannedChange, Planner, against_poison
 from nitrate_cli.tanks.doses import PlannedDose, next_dose, raised_dose
+from nitrate_cli.tanks.filtered import Filtered
 from nitrate_cli.tanks.level import Level, find_level
 from nitrate_cli.tanks.limits import limits_of
 from nitrate_cli.tanks.next_test import PlannedTest, Why, next_test
 from nitrate_cli.tanks.pace import Pace, find_pace
 from nitrate_cli.tanks.retests import first_aid, retests
 from nitrate_cli.tanks.routines import Routines
-from nitrate_cli.tanks.standing import Filtered, Standing, find_standing
+from nitrate_cli.tanks.standing import Standing, find_standing
 from nitrate_cli.tanks.status import Kind, Status, Step
 
 _RISK_ON_A_GUESS = 0.3  # while the rate is only the prior, the next test is soon and tells more

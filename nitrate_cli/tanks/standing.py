@@ -5,9 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from math import inf
-from typing import NamedTuple
 
-from nitrate_cli.inference.filter import WEEK, Flag, Step, rate_is_known, run_filter
+from nitrate_cli.inference.filter import WEEK, Flag, run_filter
 from nitrate_cli.inference.mixture import Mixture
 from nitrate_cli.logbook.entries import Entry, Tank
 from nitrate_cli.logbook.events import Event
@@ -17,26 +16,14 @@ from nitrate_cli.logbook.settings import Limit
 from nitrate_cli.model.actions import Action, Change, Dose, Test
 from nitrate_cli.model.belief import NITRATE, TAP
 from nitrate_cli.model.dynamics import act, pass_time
-from nitrate_cli.model.parameters import Bank, Model
+from nitrate_cli.model.parameters import Bank
 from nitrate_cli.tanks.dosing import usual_dosing
+from nitrate_cli.tanks.filtered import Filtered
 from nitrate_cli.tanks.limits import bound_of, limits_of, side_of
-from nitrate_cli.tanks.track import bank_for
 
 DAY = timedelta(days=1)
-RECENT, RECENT_ENTRIES = timedelta(weeks=8), 25  # what views show of the past
-_MOST_STEPS_KEPT = 200
 Schedule = Mapping[date, Change]
 NO_CHANGES: Schedule = {}
-
-
-class Filtered(NamedTuple):
-    """What is kept of a run of the filter: enough to draw its end, and to resume it."""
-
-    entries: list[Entry]
-    bank: Bank
-    recent: list[Step[Entry]]
-    latest_test: Step[Entry]
-    knows_rate: bool  # better than its prior did
 
 
 @dataclass(frozen=True)
@@ -146,32 +133,6 @@ class Standing:
         if self.all_habits:
             return [each for _, each in self.walk(day, mixture, days)]
         return [mixture, self.after(mixture, days)]
-
-
-def so_far(tank: Tank, today: date) -> Tank:
-    """What is dated ahead has not happened yet, unless a test shows that our clock is behind."""
-    if not tank.entries or tank.last_day <= today:
-        return tank
-    last = max([today, *(entry.when.date() for entry, _ in tank.tests[-1:])])
-    return tank._replace(entries=[entry for entry in tank.entries if entry.when.date() <= last])
-
-
-def run_through(tank: Tank, model: Model, earlier: Filtered | None = None) -> Filtered:
-    """Filter a tank that has a test. An earlier run is resumed if entries were only added."""
-    bank, entries = bank_for(tank, model), tank.entries
-    recent: deque[Step[Entry]] = deque(maxlen=_MOST_STEPS_KEPT)
-    done, state = 0, None
-    if earlier and earlier.bank is bank and entries[: len(earlier.entries)] == earlier.entries:
-        recent += earlier.recent
-        done, state, latest_test = len(earlier.entries), recent[-1].after, earlier.latest_test
-    for step in run_filter(entries[done:], bank, state):
-        recent.append(step)
-        if step.entry.event is Event.TANK_TEST:
-            latest_test = step
-    while len(recent) > RECENT_ENTRIES and recent[1].entry.when < entries[-1].when - RECENT:
-        recent.popleft()
-    knows_rate = "rate" in model.pinned or rate_is_known(entries)
-    return Filtered(entries, bank, list(recent), latest_test, knows_rate)
 
 
 def find_standing(tank: Tank, filtered: Filtered, now: datetime, trusting: bool = True) -> Standing:
