@@ -1,15 +1,17 @@
 """Which column of a logbook is which."""
 
+import re
 from typing import NamedTuple
 
-from nitrate_cli.errors import quoted
+from nitrate_cli.errors import Code, InputError, Problem, quoted
 from nitrate_cli.logbook.events import Event, event_named, may_measure
 from nitrate_cli.logbook.headers import EVENT_HEADERS, has_word, is_nitrogen, named, names_nitrate
 from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.logbook.quantities import Quantity, is_saturation, parameter_of
+from nitrate_cli.logbook.spellings import short_for
 from nitrate_cli.tables.cells import words_of
 from nitrate_cli.tables.date_columns import find_date_column
-from nitrate_cli.tables.headers import EVENT_NAMES, UNIT_NAMES, VALUE_NAMES, names_note
+from nitrate_cli.tables.headers import EVENT_NAMES, UNIT_NAMES, VALUE_NAMES, bare_name, names_note
 from nitrate_cli.tables.name_column import find_name_column
 from nitrate_cli.tables.table import Table
 
@@ -23,6 +25,7 @@ WIDE_ROLES = {
 
 _KIT = ("kit", "test kit", "testkit", "nitrate kit", "no3 kit")
 _WHILE_CYCLING = (Parameter.AMMONIA, Parameter.FREE_AMMONIA, Parameter.NITRITE, Parameter.PH)
+_OTHERWISE_BESIDE = {"am": "pm", "ni": "zn"}
 _FOREIGN_UNITS = frozenset(["ppb", "μg", "ug", "μmol", "umol", "mmol", "μm"])
 
 
@@ -47,8 +50,11 @@ class Columns(NamedTuple):
         return [self.event, self.value, *self.events.values(), *self.measured]
 
     def unused(self, table: Table) -> list[int]:
+        """But for any whose header starts with #, which says that it is the keeper's own."""
         used = {*self.with_content, *self.notes, self.date, self.unit, self.tank, self.kit}
-        return [column for column in range(len(table.header.cells)) if column not in used]
+        return [
+            at for at, name in enumerate(table.header.cells) if at not in used and name[:1] != "#"
+        ]
 
 
 def find_columns(table: Table) -> Columns:
@@ -69,7 +75,11 @@ def find_columns(table: Table) -> Columns:
     found = {event: table.column(WIDE_ROLES[event], fits) for event, fits in EVENT_HEADERS.items()}
     events = {event: column for event, column in found.items() if column is not None}
     measured = _measured_columns(table, {date, tank, kit, *notes, *events.values()})
+    short = {at: each for at, each in abbreviations(table).items() if at not in measured}
+    measured |= _spelt_out(table, short, measured, Event.TANK_TEST in events)
     if Event.TANK_TEST not in events and not _of_a_new_tank(table, measured):
+        if unclear := [nitrite_or_nitrate(table, at) for at in short if len(short[at]) > 1]:
+            raise InputError(table.source, unclear)
         raise table.missing("value" if event_columns else "event" if value_columns else "nitrate")
     for column in events.values():
         if not _FOREIGN_UNITS.isdisjoint(words_of(header := table.header.cell(column))):
@@ -77,6 +87,43 @@ def find_columns(table: Table) -> Columns:
                 f"the column {quoted(header)} is not in ppm.", "Convert it to ppm (mg/L) of NO3."
             )
     return Columns(date, None, None, None, events, tank, kit, notes + event_columns, measured)
+
+
+def abbreviations(table: Table) -> dict[int, tuple[Parameter, ...]]:
+    """What columns of numbers may be short for. AM beside PM is not, nor nickel beside zinc."""
+    headers = list(map(bare_name, table.header.cells))
+    return {
+        column: short_for(table.header.cell(column))
+        for column in table.candidates("", lambda header: bool(short_for(header)))
+        if _OTHERWISE_BESIDE.get(headers[column]) not in headers
+        if 2 * sum(map(str.isalpha, cells := table.cells(column))) <= sum(map(bool, cells))
+    }
+
+
+def nitrite_or_nitrate(table: Table, column: int) -> Problem:
+    return Problem(
+        f"the column {quoted(table.header.cell(column))} could be nitrite or nitrate.",
+        'Head it "nitrite" or "nitrate". If it is neither, start its header with #.',
+        table.header.line,
+        Code.AMBIGUOUS,
+        "column",
+    )
+
+
+def _spelt_out(
+    table: Table,
+    short: dict[int, tuple[Parameter, ...]],
+    measured: dict[int, Quantity],
+    has_nitrate: bool,
+) -> dict[int, Quantity]:
+    """An abbreviation is read where it leaves no doubt: Ni is nitrite if nitrate is elsewhere."""
+    settled = {*table.options.columns, *(each.parameter for each in measured.values())}
+    found = {}
+    for column, meanings in short.items():
+        header, is_alone = table.header.cell(column), [*short.values()].count(meanings) == 1
+        if is_alone and meanings[0] not in settled and (has_nitrate or len(meanings) == 1):
+            found[column] = parameter_of(re.sub(r"[^\W_]+", meanings[0], header, count=1))
+    return {column: quantity for column, quantity in found.items() if quantity}
 
 
 def _measured_columns(table: Table, taken: set[int | None]) -> dict[int, Quantity]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from nitrate_cli.logbook.amounts import Measure, unit_in
 from nitrate_cli.logbook.events import CHANGE_NAMES, TOP_UP_NAMES, Event, resembles
 from nitrate_cli.logbook.quantities import AROUND_A_DOSE, parameter_of
+from nitrate_cli.logbook.spellings import in_english
 from nitrate_cli.tables.cells import words_of
 from nitrate_cli.tables.headers import bare_name, names_note
 
@@ -22,7 +23,7 @@ _OTHER_SHARES = ("humid", "sat", "light", "salin", "oxygen", "do", "feed", "food
 
 def names_nitrate(header: str) -> bool:
     return (
-        has_word(header, _NITRATE)
+        has_word(in_english(header), _NITRATE)
         and not has_word(bare_name(header), _NOT_A_RESULT)
         and not names_note(header)
     )

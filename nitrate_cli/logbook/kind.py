@@ -1,5 +1,6 @@
 """Whether a table is a tank's logbook, or else a pond's."""
 
+from nitrate_cli.logbook.columns import abbreviations
 from nitrate_cli.logbook.events import event_named, may_measure
 from nitrate_cli.logbook.headers import has_word, named, names_change, names_nitrate
 from nitrate_cli.logbook.parameters import Parameter
@@ -27,6 +28,7 @@ def looks_like_logbook(table: Table) -> bool:
         for header in headers
     )
     measured = {each.parameter for each in map(parameter_of, headers) if each}
+    measured.update(*abbreviations(table).values())
     if not nitrate and (is_of_pond or measured.isdisjoint([Parameter.AMMONIA, Parameter.NITRITE])):
         return False
     if nitrate and not is_of_pond and any(map(names_change, headers)):

@@ -11,6 +11,7 @@ from nitrate_cli.logbook.measurements import parse_measurement
 from nitrate_cli.logbook.parameters import DEADLY, Parameter
 from nitrate_cli.logbook.quantities import ANY_NAME, parameter_named
 from nitrate_cli.logbook.readings import BOUND
+from nitrate_cli.logbook.spellings import in_english
 from nitrate_cli.tables.cells import folded
 
 _LONGEST_SEARCHED = 2000
@@ -68,7 +69,7 @@ def levels_in(text: str, label: str = "") -> tuple[Noted, ...]:
     if not any(map(str.isdigit, text)):
         return ()
     typed = re.sub(_PLAIN_WORDS, "_", f"{label} {text[:_LONGEST_SEARCHED]}".strip())
-    plain = re.sub(_NUMBERS_FIRST, _names_first, folded(typed))
+    plain = re.sub(_NUMBERS_FIRST, _names_first, folded(in_english(typed)))
     is_past = re.search(_OF_THE_PAST, plain) is not None
     found = []
     for name, level in _statements(plain):

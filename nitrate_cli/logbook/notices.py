@@ -11,6 +11,7 @@ from nitrate_cli.logbook.headers import might_be_change, might_be_dose
 from nitrate_cli.logbook.measurements import SATURATED_OXYGEN
 from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.logbook.records import Records
+from nitrate_cli.logbook.spellings import short_for
 from nitrate_cli.model.actions import Test
 from nitrate_cli.model.kit import Kit
 from nitrate_cli.tables.cells import words_of
@@ -102,6 +103,7 @@ def unused_columns(table: Table, columns: Columns) -> Iterator[str]:
         elif (
             Event.TANK_TEST not in columns.events
             and "°" not in header
+            and not short_for(header)  # which has a fault of its own
             and all(map(is_number, cells))
         ):
             by_role.setdefault("nitrate", []).append(quoted(header))

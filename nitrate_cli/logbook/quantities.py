@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from nitrate_cli.logbook.parameters import Parameter
+from nitrate_cli.logbook.parameters import DEADLY, Parameter
+from nitrate_cli.logbook.spellings import in_english
 from nitrate_cli.model.kit import NO3_PER_NITROGEN
 from nitrate_cli.tables.cells import words_of
 from nitrate_cli.tables.headers import TANK_WORDS, bare_name, names_note
@@ -180,6 +181,13 @@ def parameters_mentioned(text: str) -> set[Parameter]:
     return set(_named_in(re.sub(_UNIT, " ", words)))
 
 
+def is_about_something_else(header: str) -> bool:
+    """Another water, something put in, or a parameter that cannot kill."""
+    words = _words(header)
+    named = _named_in(re.sub(_UNIT, " ", words))
+    return bool(re.search(_NOT_THE_WATER, words) or named.keys() - DEADLY)
+
+
 def is_saturation(text: str) -> bool:
     """Whether it names oxygen, as a percentage of what the water can hold."""
     quantity = parameter_named(re.sub(rf"%|\b(?:{_UNIT_SPELLINGS['%']})\b", " ", _words(text)))
@@ -227,7 +235,7 @@ def _parse(text: str) -> tuple[Quantity | None, list[str]]:
 
 def _words(text: str) -> str:
     """Without a reminder such as "target 0", and with D.O. as one word."""
-    plain = re.sub(_REMINDER, " ", text[:200]).replace("‰", " ppt")
+    plain = re.sub(_REMINDER, " ", in_english(text[:200])).replace("‰", " ppt")
     words = re.sub(AROUND_A_DOSE, " ", " ".join(words_of(plain)))
     return re.sub(r"\b(d(?= o\b)|p(?= h\b)|s(?= u\b)) ", r"\1", words)
 

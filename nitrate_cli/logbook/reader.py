@@ -14,8 +14,9 @@ from nitrate_cli.logbook.records import Fault, Record, Weight
 from nitrate_cli.logbook.settings_file import read_settings_sheet
 from nitrate_cli.logbook.sheet import read_sheet
 from nitrate_cli.logbook.values import Value
+from nitrate_cli.logbook.years import hidden_by_their_year
 from nitrate_cli.tables.names import pick, refuse_mixed_series
-from nitrate_cli.tables.order import misdated_by_a_year, newest_in_last_year
+from nitrate_cli.tables.order import misdated_by_a_year
 from nitrate_cli.tables.table import Table
 from nitrate_cli.tables.timeline import latest_plausible_day
 
@@ -50,7 +51,7 @@ def parse_logbook(table: Table, options: LogOptions, settings: Table | None = No
         own = [*log.faults_of(key), *beside.faults_of(key), *history.faults]
         shown_name = None if columns.tank is None else name
         unread = _problems(own, Weight.UNCHECKED, Weight.REFUSAL)
-        unread += newest_in_last_year(log.rows.get(key, []), options.as_of or latest)
+        unread += hidden_by_their_year(log.rows.get(key, []), log.records, options.as_of or latest)
         tanks.append(history.tank._replace(name=shown_name, problems=unread))
         faults += own
         beyond += history.beyond

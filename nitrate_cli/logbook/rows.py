@@ -30,12 +30,14 @@ from nitrate_cli.logbook.quantities import Quantity
 from nitrate_cli.logbook.readings import parse_reading
 from nitrate_cli.logbook.records import Fault, Record, Records, Weight
 from nitrate_cli.logbook.refill_columns import refill_parser
+from nitrate_cli.logbook.spellings import short_for
 from nitrate_cli.logbook.values import Value, parse_value
 from nitrate_cli.model.kit import Kit
-from nitrate_cli.tables.cells import Reason, Row, cells_of, is_blank
+from nitrate_cli.tables.cells import Reason, Row, cells_of, is_blank, starts_with_number
 from nitrate_cli.tables.numbers import is_number
 from nitrate_cli.tables.table import Table
 from nitrate_cli.tables.timeline import DatedRow
+from nitrate_cli.words import listed
 
 
 def read_records(
@@ -214,6 +216,10 @@ class _Reader:
         if likely := with_its_value(name) or _may_be_reading(name, text):
             weight = min(Weight.of(likely), Weight.UNCHECKED)
             self._fault(dated, unknown_event(name, likely), weight)
+        elif (meant := short_for(name)) and starts_with_number(text):
+            what = f"the event {quoted(name)} could be {listed(meant, 'or')}."
+            error = CellError(what, "Write its name in full.", Code.AMBIGUOUS, "event")
+            self._fault(dated, error, Weight.UNCHECKED)
         elif not (is_blank(text) and self.records.by_line[dated.row.line]):
             self.records.skipped.setdefault(name, []).append(dated.row.line)
             self.records.passed_over[dated.row.line] = Reason.OTHER_EVENT

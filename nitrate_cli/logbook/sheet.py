@@ -4,16 +4,15 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
-from nitrate_cli.errors import Code, Problem, quoted
+from nitrate_cli.errors import Code, Problem
 from nitrate_cli.logbook.columns import Columns
-from nitrate_cli.logbook.events import SETTINGS, Event, is_reading, may_measure
-from nitrate_cli.logbook.headers import has_word
-from nitrate_cli.logbook.parameters import DEADLY, Parameter
+from nitrate_cli.logbook.events import SETTINGS, Event, is_reading
 from nitrate_cli.logbook.records import Fault, Record, Records, Weight
 from nitrate_cli.logbook.remarks import noted_levels
 from nitrate_cli.logbook.rows import read_records
-from nitrate_cli.tables.cells import Row, is_blank, starts_with_number
-from nitrate_cli.tables.names import by_name, name_key, problems_by_name
+from nitrate_cli.logbook.unused import unclear_columns
+from nitrate_cli.tables.cells import Row, is_blank
+from nitrate_cli.tables.names import by_name, doubtful_names, name_key, problems_by_name
 from nitrate_cli.tables.order import oldest_first
 from nitrate_cli.tables.table import Table
 from nitrate_cli.tables.timeline import DatedRow, read_timeline
@@ -57,7 +56,12 @@ def read_sheet(
         for name, problems in problems_by_name(table, timeline, columns.tank).items()
         for problem in problems
     ]
-    found += [*records.faults, *_unclear_columns(table, columns)]
+    found += [*records.faults, *unclear_columns(table, columns, timeline)]
+
+    if columns.tank is None and (unused := columns.unused(table)):
+        by_line = records.by_line
+        read = [d for d in timeline.rows if any(is_reading(r.event) for r in by_line[d.row.line])]
+        found += [Fault(each, Weight.UNCHECKED, "") for each in doubtful_names(table, read, unused)]
 
     for_all = {
         line
@@ -101,32 +105,6 @@ def _take_out_readings(unnamed: list[DatedRow], records: Records) -> Iterator[Fa
                 "tank",
             )
             yield Fault(problem, Weight.of(record.event), "")
-
-
-def _unclear_columns(table: Table, columns: Columns) -> Iterator[Fault]:
-    """A deadly reading under a header that is misspelt, or in a unit that is not known."""
-    has_oxygen = any(each.parameter is Parameter.OXYGEN for each in columns.measured.values())
-    for column in columns.unused(table):
-        header = table.header.cell(column)
-        role = may_measure(header)
-        if role not in DEADLY or role in table.options.columns:
-            continue
-        if role is Parameter.OXYGEN and (has_oxygen or not _may_be_oxygen(header)):
-            continue
-        if any(map(starts_with_number, table.cells(column))):
-            problem = Problem(
-                f"the column {quoted(header)} may be {role}, but is not read.",
-                f'If it is, give it in ppm under "{role}". If not, give --column {role}=.',
-                table.header.line,
-                Code.UNKNOWN,
-                "column",
-            )
-            yield Fault(problem, Weight.UNCHECKED, "")
-
-
-def _may_be_oxygen(header: str) -> bool:
-    """`To do` and `Tube OD` have its letters by chance."""
-    return has_word(header, ("ox", "o2", "sauerstoff", "zuurstof")) or header.startswith("DO")
 
 
 def _weight(row: Row | None, table: Table, columns: Columns) -> Weight:

@@ -69,7 +69,7 @@ _WEEKDAYS_AND_JOINERS = """
     maandag dinsdag woensdag donderdag vrijdag zaterdag zondag
     st nd rd th er of the del den le at um om 年 月 日
 """
-_FILLER_WORDS = frozenset(
+FILLER_WORDS = frozenset(
     word[:length] for word in _WEEKDAYS_AND_JOINERS.split() for length in range(2, 11)
 )
 HOURS_BY_NAME = {
@@ -191,7 +191,7 @@ def _day_numbers(day: str, text: str) -> tuple[tuple[int, int, int], DateOrder |
     digits = [part for part in parts if part.isdecimal()]
     words = [part for part in parts if not part.isdecimal()]
     if any(len(part) > 4 for part in digits) or not all(
-        word in _FILLER_WORDS or month_named(word) for word in words
+        word in FILLER_WORDS or month_named(word) for word in words
     ):
         raise unreadable_date(text)
     # The last month wins: a Spanish or French Tuesday is also "mar".

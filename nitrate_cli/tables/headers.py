@@ -28,7 +28,8 @@ _PLACE_WORDS = frozenset(
 TANK_WORDS = frozenset(
     ["tank", "aquarium", "pond", "system", "becken", "teich", "acuario", "tanque", "estanque",
      "pecera", "sistema", "bac", "bassin", "etang", "systeme", "bak", "vijver", "systeem",
-     "cage", "raceway", "jaula"]
+     "cage", "raceway", "jaula", "akwarium", "zbiornik", "akvarium", "acquario", "vasca", "aquario",
+     "аквариум"]
 )  # fmt: skip
 _LABEL_WORDS = frozenset(
     ["id", "name", "no", "nr", "number", "code", "nombre", "nom", "naam", "de", "del", "du",

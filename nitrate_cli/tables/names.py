@@ -1,16 +1,32 @@
 """Several tanks or ponds in one file are kept apart."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import TypeVar
 
 from nitrate_cli.errors import Code, Problem, quoted, refusal
-from nitrate_cli.tables.cells import name_key, tidy, words_of
+from nitrate_cli.tables.cells import is_blank, name_key, tidy, words_of
+from nitrate_cli.tables.everyday import (
+    could_be_a_name,
+    heads_names,
+    is_everyday,
+    sounds_like_a_tank,
+)
 from nitrate_cli.tables.grid import Table
 from nitrate_cli.tables.headers import TANK_WORDS, bare_name, names_note, names_place
+from nitrate_cli.tables.order import oldest_first
 from nitrate_cli.tables.timeline import DatedRow, Timeline
 from nitrate_cli.words import listed
 
-__all__ = ["by_name", "name_key", "pick", "problems_by_name", "refuse_mixed_series", "same_name"]
+__all__ = [
+    "by_name",
+    "doubtful_names",
+    "name_key",
+    "pick",
+    "problems_by_name",
+    "refuse_mixed_series",
+    "same_name",
+]
 
 Group = TypeVar("Group")
 
@@ -51,13 +67,49 @@ def refuse_mixed_series(table: Table, rows: Sequence[DatedRow]) -> None:
         return
     moments_repeat = 4 * len({dated.when for dated in rows}) < 3 * len(rows)
     for column, header in enumerate(table.header.cells):
+        is_own = names_note(header) or header.startswith("#")
         may_part = moments_repeat or names_place(header) or bare_name(header) in _SAMPLES
-        if may_part and not names_note(header) and _parts_waters(header, column, rows):
+        if may_part and not is_own and _parts_waters(header, column, rows):
             raise table.error(
                 f"only {quoted(header)} tells apart rows that may be of different waters.",
                 f'Give --column "tank={header}" if they are, or --column tank= if not.',
                 code=Code.AMBIGUOUS,
             )
+
+
+def doubtful_names(
+    table: Table, rows: Sequence[DatedRow], columns: Iterable[int]
+) -> Iterator[Problem]:
+    """Of these unused columns, those that may name several waters, though no date repeats."""
+    for column in () if "tank" in table.options.columns else columns:
+        header = table.header.cell(column)
+        names = [name_key(dated.row.cell(column)) for dated in oldest_first(rows)]
+        if _may_name_waters(header, names):
+            shown = listed(map(quoted, dict.fromkeys(filter(None, table.cells(column)))), most=3)
+            yield Problem(
+                f"{shown}, under {quoted(header)}, may be different waters, but are read as one.",
+                'If they are, head that column "tank". If not, start its header with #.',
+                table.header.line,
+                Code.AMBIGUOUS,
+                "tank",
+            )
+
+
+def _may_name_waters(header: str, cells: list[str]) -> bool:
+    """Names take turns, unlike the stages of one tank's life; or else they sound like tanks."""
+    names = [cell for cell in cells if not is_blank(cell)]
+    distinct = set(names)
+    if len(distinct) < 2 or names_note(header):
+        return False
+    take_turns = len(list(groupby(names))) > len(distinct)
+    if heads_names(header) and (take_turns or not names_place(header)):  # one tank may have moved
+        return True
+    if 2 * len(names) < len(cells):
+        return False
+    if sum(map(sounds_like_a_tank, distinct)) > max(1, len(distinct) / 2):
+        return True
+    recur = take_turns and 3 * len(distinct) <= 2 * len(names)
+    return recur and not is_everyday(header) and all(map(could_be_a_name, distinct))
 
 
 def _parts_waters(header: str, column: int, rows: Sequence[DatedRow]) -> bool:

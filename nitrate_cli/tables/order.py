@@ -43,14 +43,29 @@ def misdated_by_a_year(groups: Iterable[Sequence[DatedRow]]) -> list[str]:
 
 def newest_in_last_year(rows: Sequence[DatedRow], latest: date) -> list[Problem]:
     """Where the last rows have such dates, the newest readings would pass for old ones."""
-    lines = _falls_of_a_year(rows)
-    tail = [dated for dated in rows if dated.row.line >= lines[-1]] if lines else []
-    newest = max((dated.when for dated in rows), default=datetime.min)
-    if not tail or any(d.when == newest or (latest - d.when.date()).days < 365 for d in tail):
+    fallen = fallen_back(rows, latest)
+    if not fallen or fallen[-1] is not rows[-1]:
         return []
-    what = f'the date "{tail[0].when:%Y-%m-%d}" is nearly a year before the row above.'
+    start = _falls_of_a_year(rows)[-1]
+    return [wrong_year(next(dated for dated in fallen if dated.row.line >= start))]
+
+
+def fallen_back(rows: Sequence[DatedRow], latest: date) -> list[DatedRow]:
+    """The rows from each such fall until the dates catch up, unless a year more is the future."""
+    if not (lines := set(_falls_of_a_year(rows))):
+        return []
+    fallen, height = [], datetime.min
+    for before, dated in pairwise(rows):
+        height = max(height, before.when) if dated.row.line in lines else height
+        if dated.when < height and (latest - dated.when.date()).days >= 365:
+            fallen.append(dated)
+    return fallen
+
+
+def wrong_year(dated: DatedRow) -> Problem:
+    what = f'the date "{dated.when:%Y-%m-%d}" is nearly a year before those above it.'
     remedy = "Correct the year, or move the row up among its dates."
-    return [Problem(what, remedy, tail[0].row.line, Code.AMBIGUOUS, "date")]
+    return Problem(what, remedy, dated.row.line, Code.AMBIGUOUS, "date")
 
 
 def _falls_of_a_year(rows: Sequence[DatedRow]) -> list[int]:

@@ -117,6 +117,26 @@ def test_the_newest_row_with_last_years_date_alerts(reasons):
     assert reasons(f"{log}2026-01-04,10,0\n") == {"tank": ""}
 
 
+@pytest.mark.parametrize(
+    ("earlier", "appended", "reason"),
+    [
+        ("kit,api", "limit,30", ""),
+        ("water change,30%", "water change,30% every 7 days", ""),
+        ("limit,30", "limit,phosphate 1", ""),
+        ("kit,api", "note,bought the tank", ""),
+        ("limit,30", "limit,20", "unread"),
+        ("water change,30% every 7 days", "water change,stop", "unread"),
+        ("kit,api", "water change,30%", "unread"),
+        ("kit,api", "note,ammonia 4", "unread"),
+        ("ammonia,0", "ammonia,4\n2026-01-04,water change,30%", "unread"),
+        ("ammonia,0", "ammonia,4\n2026-01-04,ammonia,0", ""),
+    ],
+)
+def test_last_years_date_alerts_only_where_it_undoes_its_row(reasons, earlier, appended, reason):
+    log = f"date,event,value\n2025-12-20,{earlier}\n2025-12-30,nitrate,10\n2025-01-03,{appended}\n"
+    assert reasons(log) == {"tank": reason}
+
+
 def test_a_list_of_a_ponds_readings_needs_no_nitrate():
     rows = "2026-01-03,oxygen,6\n2026-01-03,temperature,28\n"
     assert not looks_like_logbook(table_of(f"date,parameter,value\n{rows}"))

@@ -1,0 +1,95 @@
+"""Columns that are not read, yet may hold what kills fish. No tank is fine while they might."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from nitrate_cli.errors import CellError, Code, Problem, quoted
+from nitrate_cli.logbook.columns import Columns, abbreviations, nitrite_or_nitrate
+from nitrate_cli.logbook.events import Event, may_measure
+from nitrate_cli.logbook.headers import has_word, might_be_change, might_be_dose
+from nitrate_cli.logbook.measurements import parse_measurement
+from nitrate_cli.logbook.parameters import DEADLY, Parameter
+from nitrate_cli.logbook.quantities import Quantity, is_about_something_else
+from nitrate_cli.logbook.records import Fault, Weight
+from nitrate_cli.tables.cells import is_blank, starts_with_number
+from nitrate_cli.tables.everyday import is_everyday
+from nitrate_cli.tables.names import by_name
+from nitrate_cli.tables.order import oldest_first
+from nitrate_cli.tables.table import Table
+from nitrate_cli.tables.timeline import DatedRow, Timeline
+from nitrate_cli.words import listed
+
+_OF_THE_CYCLE = (Parameter.AMMONIA, Parameter.NITRITE, Parameter.NITRATE)
+_TRACE, _TOP_OF_CHARTS = 0.25, 10  # ppm, of ammonia and nitrite kits
+# No header, a short one such as A or N, a concentration, or another script.
+_HINT_OF_A_TEST = r"(?i)^\W*(?:$|[an]\w{0,3}\b)|ppm|mg\W*l|[^\0-\u024f]"
+_OTHER_MEANINGS = (is_everyday, might_be_dose, might_be_change, is_about_something_else)
+
+
+def unclear_columns(table: Table, columns: Columns, timeline: Timeline) -> Iterator[Fault]:
+    read = {each.parameter for each in columns.measured.values()}
+    read |= {Parameter.NITRATE} if Event.TANK_TEST in columns.events else set()
+    lacking = [each for each in _OF_THE_CYCLE if each not in {*read, *table.options.columns}]
+    for column in columns.unused(table):
+        header, cells = table.header.cell(column), table.cells(column)
+        if column == timeline.time_column or not any(map(starts_with_number, cells)):
+            continue
+        if role := _misnamed(header, table, read):
+            yield Fault(_may_be(table, header, [role]), Weight.UNCHECKED, "")
+        elif columns.event is not None:
+            continue
+        elif len(meant := abbreviations(table).get(column, ())) > 1 and {*meant} & {*lacking}:
+            yield Fault(nitrite_or_nitrate(table, column), Weight.UNCHECKED, "")
+        elif DEADLY.intersection(lacking) and _could_be_a_poison(header, cells):
+            problem = _may_be(table, header, lacking)
+            yield Fault(problem, Weight.NOTICE, "")
+            rows = sorted([*timeline.rows, *timeline.idle], key=lambda dated: dated.row.line)
+            for name, own in by_name(rows, columns.tank).items():
+                if _latest_level(own, column) > _TRACE:
+                    yield Fault(problem, Weight.UNCHECKED, name)
+
+
+def _misnamed(header: str, table: Table, measured: set[Parameter]) -> Parameter | None:
+    """The deadly parameter that a header misspells, or gives in a unit that is not known."""
+    role = may_measure(header)
+    if role is Parameter.OXYGEN:  # "To do" and "Tube OD" have its letters by chance
+        is_spelt = has_word(header, ("ox", "o2", "sauerstoff", "zuurstof")) or header[:2] == "DO"
+        role = role if is_spelt and role not in measured else None
+    return role if role in DEADLY and role not in table.options.columns else None
+
+
+def _could_be_a_poison(header: str, cells: list[str]) -> bool:
+    """Whole numbers that never fall to 0 are counts or scores, unless their header hints not."""
+    if any(means(header) for means in _OTHER_MEANINGS):
+        return False
+    levels = sorted(level for level in map(_level, filter(None, cells)) if level is not None)
+    return (
+        2 * len(levels) > sum(not is_blank(cell) for cell in cells)
+        and levels[len(levels) // 2] <= _TOP_OF_CHARTS
+        and (levels[0] < 1 or re.search(_HINT_OF_A_TEST, header) is not None)
+    )
+
+
+def _latest_level(rows: Sequence[DatedRow], column: int) -> float:
+    levels = (_level(dated.row.cell(column)) for dated in reversed(oldest_first(rows)))
+    return next((level for level in levels if level is not None), 0)
+
+
+def _level(cell: str) -> float | None:
+    try:
+        read = parse_measurement(cell, Quantity(Parameter.AMMONIA))
+    except CellError:
+        return None
+    return 0 if read.bound < 0 else read.value
+
+
+def _may_be(table: Table, header: str, roles: list[Parameter]) -> Problem:
+    column = f"the column {quoted(header)}" if header else "a column with no header"
+    return Problem(
+        f"{column} may be {listed(roles, 'or')}, but is not read.",
+        f"If it is, give it in ppm under {listed(map(quoted, roles), 'or')}. "
+        "If not, start its header with #.",
+        table.header.line,
+        Code.UNKNOWN,
+        "column",
+    )
