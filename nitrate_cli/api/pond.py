@@ -34,6 +34,7 @@ from nitrate_cli.ponds.meanings import one_variable_named
 from nitrate_cli.ponds.pond import Pond
 from nitrate_cli.ponds.reader import Farm, read_ponds
 from nitrate_cli.ponds.status import Question, pond_status
+from nitrate_cli.ponds.stuck import without_stuck
 from nitrate_cli.tables.names import pick
 from nitrate_cli.tables.table import Table
 from nitrate_cli.tanks.status import Kind
@@ -227,17 +228,17 @@ class PondTable(Editable[Farm]):
             pond, start = with_free_ammonia(pond), asked.now
             limits = limits_in_force(pond, given, asked.now.date())
             limits = limits._replace(bounds=needed_bounds(pond, limits.bounds))
-            outlook, frozen = None, [each.variable for each in stuck(pond, limits.bounds)]
+            outlook, spells = None, stuck(pond, limits.bounds)
             if not pond.frame.empty:
                 last = pond.times[-1]
                 is_asked_for = day and start - last <= timedelta(MOST_DAYS)
                 start = last if pond.is_too_old(start) and not is_asked_for else max(start, last)
                 end = start + max(span, timedelta(asked.days))
-                sound = pond._replace(frame=pond.frame.drop(columns=frozen).dropna(how="all"))
+                sound = without_stuck(pond, spells)
                 outlook = self._forecaster(sound, *fitting).outlook(end, self._bookmarks)
             status = pond_status(pond, outlook, limits, asked._replace(problems=unmatched))
             ahead = outlook.forecast(start, span, asked.interval, chosen) if outlook else None
-            is_late = start < asked.now
+            is_late, frozen = start < asked.now, [s.variable for s in spells if not s.until]
             return PondAhead(
                 pond.name,
                 status,

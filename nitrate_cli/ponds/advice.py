@@ -78,6 +78,8 @@ def _measured(trouble: Measured, pond: Pond, today: date) -> tuple[Alert, Step]:
         brief, what = _OVERNIGHT, "aerate through the night, hold back feed, and retest at dawn"
     elif _poisons(pond, bound):
         brief, what = _STOP, "stop feeding, aerate, let in clean water if you can, and retest"
+    if not (_suffocates(pond, bound) or bound.is_passed_by(latest)):
+        text += " A later reading was inside the limit, but this one counts for 24 hours."
     if _suffocates(pond, bound) or _poisons(pond, bound):
         urgency = Urgency.DEADLY
     step = Step(today, brief, _on(today, what))
@@ -110,7 +112,8 @@ def _sliding(trouble: Slide, pond: Pond, today: date) -> tuple[Alert, Step]:
     name, moving = _short(bound.variable), "rising" if bound.is_most else "falling"
     text = (
         f"{to_start_with(bound.variable)} has been {moving} by about {significant(pace, 2)} a day "
-        f"since {day_name(since)}, to {significant(latest)}. At that pace it is {_beyond(bound)} "
+        f"since {day_name(since)}, to a {'high' if bound.is_most else 'low'} of "
+        f"{significant(latest)}. At that pace it is {_beyond(bound)} "
         f"by {day_name(max(passes, today))}."
     )
     urgency = Urgency.LOOMING
@@ -133,10 +136,10 @@ def _feed_less(today: date) -> Step:
 
 
 def _stuck(trouble: Stuck, pond: Pond, today: date) -> tuple[Alert, Step]:
-    variable, since, value = trouble
+    variable, value, since, _ = trouble
     name = _short(variable)
     text = (
-        f"{variable} was not checked: it has read exactly {significant(value, 6)} since "
+        f"{variable} was not checked: it has stayed at {significant(value, 6)} since "
         f"{moment_name(since, pond.timed, since.year != today.year)}, so its probe may be stuck."
     )
     what = "clean and check the probe, and test the water some other way"

@@ -22,7 +22,7 @@ from nitrate_cli.ponds.limits import Bound, Limits
 from nitrate_cli.ponds.meanings import SATURATION, could_be_oxygen, deadly_hints, measuring
 from nitrate_cli.ponds.pond import DAY, TOGETHER, BadCell, Pond, usual_gap
 from nitrate_cli.ponds.slides import Slide, steady_slide
-from nitrate_cli.ponds.stuck import Stuck, stuck_probe
+from nitrate_cli.ponds.stuck import Stuck, stuck_spells
 from nitrate_cli.tanks.safety import AMMONIA_IN_CLEAN_WATER, ASSUMED_LIMITS, Water
 
 OXYGEN_RISK = 0.1  # within a day, whatever risk is asked for
@@ -126,12 +126,12 @@ def sliding(pond: Pond, bounds: Sequence[Bound], end: date, risk: float) -> Iter
 
 
 def stuck(pond: Pond, bounds: Sequence[Bound]) -> list[Stuck]:
-    """Of the limited variables, and those from which free ammonia is worked out."""
+    """Past and present, of the limited variables and those that free ammonia needs."""
     watched = [bound.variable for bound in bounds if bound.variable != FREE_AMMONIA]
     if any(bound.variable == FREE_AMMONIA for bound in bounds):
         inputs = NEEDED if _has_ammonia(pond) else [Parameter.AMMONIA]
         watched += [variable for each in inputs for variable in pond.measuring(each)]
-    return [found for name in dict.fromkeys(watched) if (found := stuck_probe(pond, name))]
+    return [spell for name in dict.fromkeys(watched) for spell in stuck_spells(pond, name)]
 
 
 def silent(pond: Pond, bounds: Sequence[Bound], now: datetime) -> Iterator[Silent]:

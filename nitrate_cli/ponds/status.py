@@ -78,7 +78,7 @@ def _troubles(
         found += alerts.expected(pond, outlook, bounds, now, asked.days, asked.risk)
     if not (pond.frame.empty or pond.is_too_old(now)):
         found += alerts.sliding(pond, bounds, now.date() + timedelta(asked.days), asked.risk)
-        found += alerts.stuck(pond, bounds)
+        found += [spell for spell in alerts.stuck(pond, bounds) if not spell.until]
     found += [*alerts.silent(pond, bounds, now), *alerts.unlimited(pond, limits)]
     if not any(isinstance(t, Measured) and t.bound.variable == FREE_AMMONIA for t in found):
         found += alerts.missed_peak(pond, bounds)

@@ -82,6 +82,12 @@ def test_a_crash_over_a_day_before_the_last_row_is_over_whatever_the_hour_asked(
     assert "reading" not in status(*rounds, now=datetime(2027, 1, 5)).reasons
 
 
+def test_a_good_retest_is_acknowledged_while_the_bad_reading_still_counts(status):
+    bad, retest = "6,26,7.2,0.3,1.5", f"2027-01-04 16:00,{HEALTHY}"
+    assert "A later reading was inside" in status(bad, retest).message
+    assert "A later reading" not in status(bad).message
+
+
 def test_a_stale_pond_in_danger_is_told_once_to_test(status):
     found = status("1.2,26,7.2,0.3,0.1", now=NOW + timedelta(5))
     assert "untested" in found.reasons

@@ -30,7 +30,7 @@ def status(write):
 def test_oxygen_that_falls_after_calm_weeks_is_told_days_ahead(status, afternoon):
     found = status("oxygen", CALM + SLIDE, afternoon=afternoon)
     assert found.reasons == ("forecast",)
-    assert "falling by about 0.4 a day since Tue 22 Dec, to 4.8" in found.message
+    assert "falling by about 0.4 a day since Tue 22 Dec, to a low of 4.8" in found.message
     assert "below the assumed minimum of 4 by Wed 30 Dec" in found.message
     assert "From Sun 27 Dec, feed less, aerate at night" in found.message
     assert not status("oxygen", CALM + SLIDE[:-2], afternoon=afternoon).alerts

@@ -41,6 +41,8 @@ def briefs(table):
         (1, cycle(8, 2) + [7.0] * 5, False),
         (0.25, cycle(8, 2, a_day=96) + [7.0] * 12, False),
         (1, [7.0] * 72, True),
+        (1, cycle(8, 2) + [7.0, 7.01, 6.99] * 4, True),
+        (0.1, list(np.linspace(8, 6, 200).round(2)), False),
         (1, [7.0] * 72 + [6.2] + [7.0] * 8, True),
         (1, ([8] * 10 + [7] * 14) * 4 + [7] * 10, False),
         (12, cycle(8, 2, 20, 2) + [7.0] * 5, True),
@@ -57,15 +59,24 @@ def test_a_dead_probe_is_said_aloud_and_gives_no_forecast(pond, nitrate):
     table = pond(1, oxygen=cycle(8, 2, 48) + [7.0] * 48, pH=cycle(7.5, 0.3))
     result = nitrate("status", table.path, "--alert", "--as-of", NOW.date())
     assert result.status == 3
-    assert "oxygen was not checked: it has read exactly 7 since Sat 2 Jan 19:00" in result.said
+    assert "oxygen was not checked: it has stayed at 7 since Sat 2 Jan 19:00" in result.said
     assert "coming low" not in result.said
     ahead = table.forecast()
     assert set(ahead.to_pandas().variable) == {"pH"}
     assert ahead.notices == ["Stuck at one value, and so not forecast: oxygen."]
 
 
+def test_a_mended_probes_flat_days_do_not_hide_the_next_dawn(pond):
+    oxygen = cycle(8, 2, 240)
+    sound = pond(1, oxygen=oxygen).forecast()[0].glances[0].lowest
+    oxygen[-75:-3] = [8.0] * 72
+    mended = pond(1, oxygen=oxygen).forecast()[0].glances[0].lowest
+    assert mended.value == pytest.approx(sound.value, abs=0.5)
+
+
 def test_low_oxygen_is_not_explained_away_as_a_stuck_probe(pond):
     assert briefs(pond(1, oxygen=cycle(8, 2) + [2.0] * 12)) == ["oxygen 2", "oxygen stuck"]
+    assert "oxygen stuck" not in briefs(pond(1, oxygen=cycle(8, 2) + [0.1] * 12))
 
 
 @pytest.mark.parametrize("hours_apart", [12, 24, 168])
@@ -84,3 +95,8 @@ def test_a_dead_ph_probe_matters_where_there_is_ammonia(pond, total, expected):
 def test_a_poison_may_fade_to_zero_but_not_drop_dead(pond, fading, expected):
     nitrite = cycle(0.3, 0.1, decimals=2) + fading + [0] * 30
     assert briefs(pond(1, nitrite=nitrite)) == expected
+
+
+def test_a_kits_readings_may_be_copied_down_a_sensors_rows(pond):
+    nitrite = [0.25] * 24 + [0] * 24 + [0.5] * 24 + [0.25] * 168
+    assert not briefs(pond(1, oxygen=cycle(8, 2, 240), nitrite=nitrite))

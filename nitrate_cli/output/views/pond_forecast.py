@@ -74,7 +74,9 @@ def limits_view(part: PondAhead) -> list[Block]:
         + " (assumed)" * bound.assumed
         for bound in part.bounds
     ]
-    key = f" {_PAST_A_LIMIT} marks a forecast past one." * bool(part.ahead)
+    key = f" {_PAST_A_LIMIT} marks a forecast past one." * bool(
+        part.ahead and part.ahead.pond.variables
+    )
     return [Paragraph(f"Limits: {listed(limits)}.{key}", "aside")] if limits else []
 
 
