@@ -76,7 +76,7 @@ def with_forecast_alerts(
     status: Status, standing: Standing, days: int, risk: float, changes: Schedule
 ) -> Status:
     """The same status, with its forecast judged on other terms."""
-    kept = [alert for alert in status.alerts if alert.reason is not Reason.FORECAST]
+    kept = [alert for alert in status.alerts if alert.urgency is not Urgency.NEARING]
     found = [*kept, *forecast_alerts(standing, days, risk, changes)]
     return replace(status, alerts=tuple(sorted(found, key=lambda alert: alert.rank)))
 

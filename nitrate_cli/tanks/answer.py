@@ -22,6 +22,7 @@ from nitrate_cli.tanks.retests import first_aid, retests
 from nitrate_cli.tanks.routines import Routines
 from nitrate_cli.tanks.standing import Standing, find_standing
 from nitrate_cli.tanks.status import Kind, Status, Step
+from nitrate_cli.tanks.tap import DoubtedTap, doubted_tap
 
 _RISK_ON_A_GUESS = 0.3  # while the rate is only the prior, the next test is soon and tells more
 
@@ -48,6 +49,7 @@ class _Advice(NamedTuple):
     changes: Changes = Changes([])
     dose: PlannedDose | None = None
     raised: float = 0  # what the usual dose should be
+    tap_retests: tuple[Step, ...] = ()
 
 
 def answer(source: str, tank: Tank, filtered: Filtered | None, asked: Question) -> Answer:
@@ -84,7 +86,9 @@ def answer(source: str, tank: Tank, filtered: Filtered | None, asked: Question) 
     level, advice = None, _Advice(PlannedTest(today, Why.OVERDUE))
     if known:
         found += alerts.forecast_alerts(known, asked.alert_days, asked.alert_risk)
-        level, advice = find_level(known, asked.interval), _advise(known, pace, breach, asked)
+        if tap := doubted_tap(known):
+            found += tap.alerts(found, asked.alert_days, asked.alert_risk)
+        level, advice = find_level(known, asked.interval), _advise(known, pace, breach, tap, asked)
 
     # A poison outranks anything about nitrate, so its change is the day's.
     urgent = against_poison(others, pace)
@@ -120,13 +124,19 @@ def answer(source: str, tank: Tank, filtered: Filtered | None, asked: Question) 
     return Answer(tank, status, pace, standing, level)
 
 
-def _advise(standing: Standing, pace: Pace, breach: Breach | None, asked: Question) -> _Advice:
+def _advise(
+    standing: Standing, pace: Pace, breach: Breach | None, tap: DoubtedTap | None, asked: Question
+) -> _Advice:
     risk = asked.risk if standing.knows_rate else max(asked.risk, _RISK_ON_A_GUESS)
     raised = raised_dose(standing, risk, asked.lasts)
     dosed = standing.dosed_with(raised) if raised > standing.usual_dose else standing
-    changes = Planner(dosed, pace, risk, _lasts(pace, asked)).changes(breach)
+    planner = Planner(dosed, pace, risk, _lasts(pace, asked))
+    changes = planner.changes(breach)
+    otherwise = planner._replace(standing=tap.otherwise).changes(breach) if tap else Changes([])
     dose = next_dose(standing, raised, changes, breach, risk, asked.lasts)
-    return _Advice(next_test(standing, pace, changes, dose, breach), changes, dose, raised)
+    test = next_test(standing, pace, changes, dose, breach, otherwise)
+    tap_retests = tuple(tap.retest(changes, otherwise)) if tap else ()
+    return _Advice(test, changes, dose, raised, tap_retests)
 
 
 def _lasts(pace: Pace, asked: Question) -> int:
@@ -142,6 +152,8 @@ def _nitrate_steps(
 ) -> Iterator[Step]:
     """Within a day, in the order in which they are done."""
     yield steps.test_step(advice.test)
+    if not urgent:  # a poison's change waits for nothing
+        yield from advice.tap_retests
     if standing and advice.changes.planned and not urgent:
         yield steps.change_step(advice.changes, standing, pace, _lasts(pace, asked))
     if standing and advice.dose:

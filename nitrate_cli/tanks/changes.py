@@ -16,7 +16,7 @@ from nitrate_cli.tanks.standing import Schedule, Standing
 
 _CLEAR_NEED = 0.2  # the chance of being over the limit that calls for two changes in a week
 _LEAST_PERCENT = 10  # a smaller change is not worth fetching the buckets
-_WORTHWHILE = 0.1  # new water must hold this much less than the tank
+WORTHWHILE = 0.1  # new water must hold this much less than the tank
 _LONGEST_DESCENT = 16  # changes; beyond that, retests will have told more than the model can
 _POISON_LASTS = timedelta(weeks=2)  # an older reading calls for a retest before anything else
 
@@ -67,7 +67,7 @@ class Planner(NamedTuple):
         found = (
             self._descent(carried) if max(carried, level) > standing.limit.high else self._next()
         )
-        futile = not found.planned and standing.refill() > (1 - _WORTHWHILE) * level
+        futile = not found.planned and standing.refill() > (1 - WORTHWHILE) * level
         return found._replace(futile=futile)
 
     def sized(self, day: date, before: Mixture, carried: float = 0) -> PlannedChange:
@@ -93,13 +93,12 @@ class Planner(NamedTuple):
 
     def helps(self, level: float) -> bool:
         standing = self.standing
-        return standing.refill() < (1 - _WORTHWHILE) * level and level > (standing.limit.low or 0)
+        return standing.refill() < (1 - WORTHWHILE) * level and level > (standing.limit.low or 0)
 
     def _descent(self, carried: float) -> Changes:
         """Changes as fast as is safe, until both the estimate and the reading stay inside."""
         standing, high = self.standing, self.standing.limit.high
-        # Daily changes would never end where new water is itself over the limit.
-        endless = standing.refill() >= high and is_tap_tested(standing.tank)
+        endless = self._refills_over_the_limit()  # so that daily changes would never end
         day, mixture, last = standing.day, standing.mixture, self.pace.last_change
         planned: list[PlannedChange] = []
         while len(planned) < _LONGEST_DESCENT:
@@ -128,7 +127,12 @@ class Planner(NamedTuple):
             if overdue and due:
                 return Changes([self.sized(*due)])
         week = (standing.day + timedelta(ahead) for ahead in range(1, 8))
-        return Changes([], blocked=overdue and not any(map(self.pace.allows, week)))
+        blocked = overdue and not any(map(self.pace.allows, week))
+        return Changes([], blocked=blocked, endless=overdue and self._refills_over_the_limit())
+
+    def _refills_over_the_limit(self) -> bool:
+        standing = self.standing
+        return standing.refill() >= standing.limit.high and is_tap_tested(standing.tank)
 
     def _rest(self, chance: float) -> int:
         """The days to leave between changes. Close ones gain little, so it takes a clear need."""

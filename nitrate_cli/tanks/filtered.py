@@ -24,6 +24,7 @@ class Filtered(NamedTuple):
 
     entries: list[Entry]
     followed: list[Entry]  # those of them that the filter was given
+    model: Model
     bank: Bank
     recent: list[Step[Entry]]
     latest_test: Step[Entry]
@@ -55,7 +56,7 @@ def run_through(tank: Tank, model: Model, earlier: Filtered | None = None) -> Fi
     while len(recent) > RECENT_ENTRIES and recent[1].entry.when < entries[-1].when - RECENT:
         recent.popleft()
     knows_rate = "rate" in model.pinned or rate_is_known(entries)
-    return Filtered(entries, followed, bank, list(recent), latest_test, knows_rate)
+    return Filtered(entries, followed, model, bank, list(recent), latest_test, knows_rate)
 
 
 def _still_telling(entries: list[Entry]) -> list[Entry]:

@@ -32,6 +32,7 @@ class Why(StrEnum):
     STOCK = "the stock has changed"
     BEFORE_CHANGE = "just before a change, it tells the most"
     BEFORE_DOSE = "the dose may not be needed yet"
+    TAP = "it may be rising faster than the tap test suggests"
     ROUTINE = "the estimate needs checking by then"
     OVERDUE = "nothing can be advised without it"
 
@@ -48,6 +49,7 @@ def next_test(
     changes: Changes,
     dose: PlannedDose | None,
     breach: Breach | None,
+    if_tap_misread: Changes,
 ) -> PlannedTest:
     """Each day counts from something logged, so that none slips away as the days pass."""
     last, since = standing.tested.when.date(), entries_since(standing.tank, standing.tested)
@@ -71,6 +73,9 @@ def next_test(
         # after the next are taken to be weekly.
         weeks = max(ceil((first - change.day) / _WEEK), 0)
         days.append((change.day + weeks * _WEEK, Why.BEFORE_CHANGE))
+    for change in if_tap_misread.planned[:1]:
+        if not changes.planned or change.day < changes.planned[0].day:
+            days.append((max(change.day, last + _IF_VAGUE), Why.TAP))
     if dose and dose.ppm > dose.usual and dose.day >= last + _WEEK:
         days.append((dose.day, Why.BEFORE_DOSE))
     day, why = min(days, key=lambda pair: pair[0])

@@ -96,10 +96,7 @@ def obstacles(routines: Routines, days: int) -> Iterator[str]:
     limit = f"{standing.limit.high:g} ppm"
     if is_tap_tested(standing.tank) and standing.refill() >= standing.limit.high:
         refill = significant(standing.refill(), 2)
-        yield (
-            f"New water holds about {refill} ppm, so only a blend with RO water can hold {limit}. "
-            "Retest the tap first, since much hangs on it."
-        )
+        yield f"New water holds about {refill} ppm, so only a blend with RO water can hold {limit}."
     if not standing.knows_rate or standing.is_doubted or standing.is_off_chart:
         return
     if (routine := routines.every(days)).share is not None:
