@@ -11,7 +11,7 @@ from nitrate_cli.tables.cells import words_of
 from nitrate_cli.tables.headers import bare_name, names_note
 
 _NITRATE = ("nitrat", "nitraat", "no3", "n03")
-_TAP = ("tap", "source", "leitung", "grifo", "robinet", "kraan", "leiding")
+TAP_WORDS = ("tap", "source", "leitung", "grifo", "robinet", "kraan", "leiding")
 _TAP_WATER = ("tap", "tap water", "tapwater", "leitungswasser", "grifo", "kraanwater", "robinet")
 _DOSE = ("dose", "dosing", "dosis", "added")
 _NOT_A_RESULT = ("limit", "target", "goal", "kit", "ideal", "since", "days", "next", "last", "due")
@@ -35,9 +35,9 @@ def names_change(header: str) -> bool:
 
 
 EVENT_HEADERS: dict[Event, Callable[[str], bool]] = {
-    Event.TANK_TEST: lambda h: names_nitrate(h) and not (has_word(h, _TAP) or _is_dosed(h)),
+    Event.TANK_TEST: lambda h: names_nitrate(h) and not (has_word(h, TAP_WORDS) or _is_dosed(h)),
     Event.TAP_TEST: lambda h: (
-        has_word(h, _TAP) and (names_nitrate(h) or bare_name(h) in _TAP_WATER)
+        has_word(h, TAP_WORDS) and (names_nitrate(h) or bare_name(h) in _TAP_WATER)
     ),
     Event.WATER_CHANGE: names_change,
     Event.TOP_UP: lambda h: _has_phrase(h, TOP_UP_NAMES),

@@ -216,6 +216,10 @@ class _Reader:
         if likely := with_its_value(name) or _may_be_reading(name, text):
             weight = min(Weight.of(likely), Weight.UNCHECKED)
             self._fault(dated, unknown_event(name, likely), weight)
+        elif starts_with_number(name) and (swapped := event_named(text)):
+            what = f"the event {quoted(text)} and its value {quoted(name)} have changed places."
+            error = CellError(what, "Swap them.", Code.AMBIGUOUS, "event")
+            self._fault(dated, error, min(Weight.of(swapped), Weight.UNCHECKED))
         elif (meant := short_for(name)) and starts_with_number(text):
             what = f"the event {quoted(name)} could be {listed(meant, 'or')}."
             error = CellError(what, "Write its name in full.", Code.AMBIGUOUS, "event")

@@ -8,7 +8,7 @@ from nitrate_cli.errors import Code, Problem
 from nitrate_cli.logbook.columns import Columns
 from nitrate_cli.logbook.events import SETTINGS, Event, is_reading
 from nitrate_cli.logbook.records import Fault, Record, Records, Weight
-from nitrate_cli.logbook.remarks import noted_levels
+from nitrate_cli.logbook.remarks import find_remarks, keep_levels, tests_of_the_tap
 from nitrate_cli.logbook.rows import read_records
 from nitrate_cli.logbook.unused import unclear_columns
 from nitrate_cli.tables.cells import Row, is_blank
@@ -27,14 +27,14 @@ class Sheet(NamedTuple):
     rows: dict[str, list[DatedRow]]
     faults: dict[str, list[Fault]]
     records: Records
-    remarks: dict[str, list[DatedRow]]  # other rows, which hold only a note that gives a level
+    asides: dict[str, list[DatedRow]]  # other rows, which hold only a note that gives a level
 
     def records_of(self, key: str) -> list[Record]:
         """Oldest first."""
         rows = self.rows.get(key, [])
-        more = self.remarks.get("", [])
+        more = self.asides.get("", [])
         if key:
-            more = more + self.remarks.get(key, []) + self.rows.get("", [])
+            more = more + self.asides.get(key, []) + self.rows.get("", [])
         if more:
             rows = sorted(rows + more, key=lambda dated: dated.row.line)
         by_line = self.records.by_line
@@ -58,10 +58,9 @@ def read_sheet(
     ]
     found += [*records.faults, *unclear_columns(table, columns, timeline)]
 
-    if columns.tank is None and (unused := columns.unused(table)):
-        by_line = records.by_line
-        read = [d for d in timeline.rows if any(is_reading(r.event) for r in by_line[d.row.line])]
-        found += [Fault(each, Weight.UNCHECKED, "") for each in doubtful_names(table, read, unused)]
+    remarks = find_remarks(table, columns, timeline, records)
+    found += tests_of_the_tap(remarks, records, columns.tank)
+    found += _merged_tanks(table, columns, timeline.rows, records)
 
     for_all = {
         line
@@ -82,13 +81,20 @@ def read_sheet(
         names.setdefault(name_key(fault.name), fault.name)
     names.pop("", None)
 
-    remarks: dict[str, list[DatedRow]] = {}
-    for dated, noted in noted_levels(table, columns, timeline):
-        if dated.row.line not in records.by_line:
-            key = name_key(dated.row.cell(columns.tank))
-            remarks.setdefault(key if key in names else "", []).append(dated)
-        records.by_line.setdefault(dated.row.line, []).extend(noted)
-    return Sheet(names, rows, faults, records, remarks)
+    asides: dict[str, list[DatedRow]] = {}
+    for dated in keep_levels(remarks, records):
+        key = name_key(dated.row.cell(columns.tank))
+        asides.setdefault(key if key in names else "", []).append(dated)
+    return Sheet(names, rows, faults, records, asides)
+
+
+def _merged_tanks(
+    table: Table, columns: Columns, rows: list[DatedRow], records: Records
+) -> Iterator[Fault]:
+    if columns.tank is None and (unused := columns.unused(table)):
+        read = [d for d in rows if any(is_reading(r.event) for r in records.by_line[d.row.line])]
+        for problem in doubtful_names(table, read, unused):
+            yield Fault(problem, Weight.UNCHECKED, "")
 
 
 def _take_out_readings(unnamed: list[DatedRow], records: Records) -> Iterator[Fault]:

@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 from nitrate_cli.errors import CellError, Code, Problem, quoted
 from nitrate_cli.logbook.columns import Columns, abbreviations, nitrite_or_nitrate
 from nitrate_cli.logbook.events import Event, may_measure
-from nitrate_cli.logbook.headers import has_word, might_be_change, might_be_dose
+from nitrate_cli.logbook.headers import TAP_WORDS, has_word, might_be_change, might_be_dose
 from nitrate_cli.logbook.measurements import parse_measurement
 from nitrate_cli.logbook.parameters import DEADLY, Parameter
-from nitrate_cli.logbook.quantities import Quantity, is_about_something_else
+from nitrate_cli.logbook.quantities import Quantity, is_about_something_else, parameters_mentioned
 from nitrate_cli.logbook.records import Fault, Weight
 from nitrate_cli.tables.cells import is_blank, starts_with_number
 from nitrate_cli.tables.everyday import is_everyday
+from nitrate_cli.tables.headers import bare_name
 from nitrate_cli.tables.names import by_name
 from nitrate_cli.tables.order import oldest_first
 from nitrate_cli.tables.table import Table
@@ -30,6 +31,13 @@ def unclear_columns(table: Table, columns: Columns, timeline: Timeline) -> Itera
     read = {each.parameter for each in columns.measured.values()}
     read |= {Parameter.NITRATE} if Event.TANK_TEST in columns.events else set()
     lacking = [each for each in _OF_THE_CYCLE if each not in {*read, *table.options.columns}]
+    nitrate = columns.events.get(Event.TANK_TEST)
+    if (
+        nitrate is not None
+        and Parameter.NITRITE in lacking
+        and _is_both(table.header.cell(nitrate))
+    ):
+        yield Fault(nitrite_or_nitrate(table, nitrate), Weight.UNCHECKED, "")
     for column in columns.unused(table):
         header, cells = table.header.cell(column), table.cells(column)
         if column == timeline.time_column or not any(map(starts_with_number, cells)):
@@ -40,7 +48,7 @@ def unclear_columns(table: Table, columns: Columns, timeline: Timeline) -> Itera
             continue
         elif len(meant := abbreviations(table).get(column, ())) > 1 and {*meant} & {*lacking}:
             yield Fault(nitrite_or_nitrate(table, column), Weight.UNCHECKED, "")
-        elif DEADLY.intersection(lacking) and _could_be_a_poison(header, cells):
+        elif DEADLY.intersection(lacking) and _could_be_a_poison(header, cells, lacking):
             problem = _may_be(table, header, lacking)
             yield Fault(problem, Weight.NOTICE, "")
             rows = sorted([*timeline.rows, *timeline.idle], key=lambda dated: dated.row.line)
@@ -58,8 +66,18 @@ def _misnamed(header: str, table: Table, measured: set[Parameter]) -> Parameter 
     return role if role in DEADLY and role not in table.options.columns else None
 
 
-def _could_be_a_poison(header: str, cells: list[str]) -> bool:
-    """Whole numbers that never fall to 0 are counts or scores, unless their header hints not."""
+def _is_both(header: str) -> bool:
+    """As `Nitrite (NO3)` is. A laboratory's `Nitrate + nitrite` is their sum."""
+    named = parameters_mentioned(header)
+    return Parameter.NITRITE in named and parameters_mentioned(bare_name(header)) < named
+
+
+def _could_be_a_poison(header: str, cells: list[str], lacking: list[Parameter]) -> bool:
+    """Numbers that never fall below 1 are counts or scores, unless their header hints not."""
+    # What is in brackets may be only a reminder: "Ammonia (add Prime if over 0)".
+    is_named = may_measure(bare_name(header)) in lacking
+    if is_named and not (might_be_dose(header) or has_word(header, TAP_WORDS)):
+        return True
     if any(means(header) for means in _OTHER_MEANINGS):
         return False
     levels = sorted(level for level in map(_level, filter(None, cells)) if level is not None)

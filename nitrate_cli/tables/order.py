@@ -8,6 +8,8 @@ from nitrate_cli.errors import Code, Problem
 from nitrate_cli.tables.timeline import DatedRow
 from nitrate_cli.words import listed
 
+_YEAR = 365.25
+
 
 def oldest_first(rows: Sequence[DatedRow]) -> list[DatedRow]:
     """Sort by day. A day keeps its file order (reversed if newest first) unless all have times."""
@@ -36,9 +38,8 @@ def misdated_by_a_year(groups: Iterable[Sequence[DatedRow]]) -> list[str]:
     lines = sorted({line for rows in groups for line in _falls_of_a_year(rows)})
     if not lines:
         return []
-    return [
-        f"The date falls back by nearly a year at line {listed(lines, most=3)}. Is the year right?"
-    ]
+    at = listed(lines, most=3)
+    return [f"The date falls back by nearly a year or more at line {at}. Is the year right?"]
 
 
 def newest_in_last_year(rows: Sequence[DatedRow], latest: date) -> list[Problem]:
@@ -63,12 +64,13 @@ def fallen_back(rows: Sequence[DatedRow], latest: date) -> list[DatedRow]:
 
 
 def wrong_year(dated: DatedRow) -> Problem:
-    what = f'the date "{dated.when:%Y-%m-%d}" is nearly a year before those above it.'
+    what = f'the date "{dated.when:%Y-%m-%d}" is nearly a year or more before those above it.'
     remedy = "Correct the year, or move the row up among its dates."
     return Problem(what, remedy, dated.row.line, Code.AMBIGUOUS, "date")
 
 
 def _falls_of_a_year(rows: Sequence[DatedRow]) -> list[int]:
+    """Lines that would follow the row above within two months, but for a year or several."""
     falls = [
         (after.row.line, (before.when - after.when).days)
         for before, after in pairwise(rows)
@@ -76,4 +78,4 @@ def _falls_of_a_year(rows: Sequence[DatedRow]) -> list[int]:
     ]
     if 10 * (len(falls) - 1) > len(rows):  # newest first, or in no order
         return []
-    return [line for line, days in falls if 300 <= days <= 366]
+    return [line for line, days in falls if days >= 300 and (1.5 - days) % _YEAR <= 67]

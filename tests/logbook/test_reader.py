@@ -172,7 +172,7 @@ def test_different_waters_are_never_merged_silently():
 
 def test_last_years_date_in_january_is_pointed_out():
     logbook = logbook_of("date,NO3\n12/20/25,20\n12/27/25,20\n1/2/25,80\n")
-    assert "nearly a year at line 4" in logbook.notices[1]
+    assert "nearly a year or more at line 4" in logbook.notices[1]
 
 
 def test_dates_may_start_again_with_the_next_tank():
@@ -182,5 +182,5 @@ def test_dates_may_start_again_with_the_next_tank():
 
     assert doubts("2026-01-04") == []
     assert doubts("2025-01-04") == [
-        "The date falls back by nearly a year at line 6. Is the year right?"
+        "The date falls back by nearly a year or more at line 6. Is the year right?"
     ]
