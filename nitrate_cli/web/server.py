@@ -72,7 +72,7 @@ def _settle_in() -> None:
         signal.signal(signal.SIGPIPE, signal.SIG_IGN)  # a phone may drop off at any moment
     gc.collect()
     gc.freeze()
-    gc.set_threshold(2_000)
+    gc.set_threshold(20_000)
     if platform.libc_ver()[0] == "glibc":
         tune = ctypes.CDLL(None).mallopt
         tune(_M_ARENA_MAX, 1)  # or each thread gets a heap of its own

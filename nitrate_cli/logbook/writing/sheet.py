@@ -1,6 +1,6 @@
 """A table as a writer sees it: which cell takes what, and when and whose each row is."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
@@ -94,20 +94,19 @@ class Sheet:
         return (True,) if is_open else (False, True)
 
     @cached_property
-    def is_in_order(self) -> bool:
-        """Whether its rows stand oldest first, and so are read just as they stand."""
-        times = [dated.when for dated in self.timeline.rows]
-        return times == sorted(times)
-
-    @cached_property
-    def order(self) -> dict[str, list[int]]:
-        """Each tank's lines in the order in which they are read, shared rows included."""
+    def tanks(self) -> dict[str, list[DatedRow]]:
+        """The rows that bear on each tank, shared ones included."""
         shared = self.groups.get("", []) if any(self.groups) else []
         return {
-            name_key(name): self._in_order([*shared, *rows])
+            name_key(name): [*shared, *rows]
             for name, rows in self.groups.items()
             if name or not shared
         }
+
+    def order(self, tank: str) -> list[int]:
+        """The lines of one of `tanks`, in the order in which they are read."""
+        rows = [dated for dated in self.tanks.get(tank, ()) if self.has_content(dated.row)]
+        return [dated.row.line for dated in oldest_first(sorted(rows, key=lambda d: d.row.line))]
 
     @cached_property
     def needs_date_order(self) -> bool:
@@ -133,7 +132,3 @@ class Sheet:
         if roles.is_long:
             events = [event_of(row.cell(roles.event))]
         return self._shares_unnamed or (bool(events) and SHARED.issuperset(events))
-
-    def _in_order(self, rows: Iterable[DatedRow]) -> list[int]:
-        read = sorted((d for d in rows if self.has_content(d.row)), key=lambda d: d.row.line)
-        return [dated.row.line for dated in oldest_first(read)]

@@ -12,6 +12,7 @@ from nitrate_cli.logbook.writing.sheet import Place, Sheet
 from nitrate_cli.tables.cells import Row
 from nitrate_cli.tables.draft import Draft, Redrafted
 from nitrate_cli.tables.names import same_name
+from nitrate_cli.tables.timeline import DatedRow
 
 LOG, SETTINGS = 0, 1
 _ZONES_APART = timedelta(hours=26)  # a time is read in the file's commonest zone
@@ -88,8 +89,7 @@ class Snapshot:
         old, new = self.sheets[file], after.sheets[file]
         kept = {line: now for line, now in change.kept.items() if line in old.rows}
         _check_others(old, new, {was: now for was, now in kept.items() if was not in edited})
-        if edited or not (old.is_in_order and new.is_in_order and _come_last(new, change.inserted)):
-            _check_order(old, new, kept, change.inserted)
+        _check_order(old, new, kept, change.inserted)
         if problems := self._new_problems(after, file, change, edited):
             is_reordered = any(problem.field == "date_order" for problem in problems)
             raise (UpsetError if is_reordered else InputError)(self.source, problems)
@@ -148,28 +148,33 @@ def _are_alike(first: Row, second: Row, names: int | None) -> bool:
     return all(first.cell(at) == second.cell(at) for at in range(width) if at != names)
 
 
-def _come_last(sheet: Sheet, lines: list[int]) -> bool:
-    return list(sheet.rows)[len(sheet.rows) - len(lines) :] == lines
-
-
 def _check_order(old: Sheet, new: Sheet, kept: Mapping[int, int], inserted: list[int]) -> None:
     """Within a day, old rows keep their order, and new ones follow unless times say otherwise."""
-    stayed = {
-        was: now
-        for was, now in kept.items()
-        if was in old.places and old.places[was] == new.places.get(now)
-    }
-    for tank, lines in new.order.items():
-        earlier = [line for line in old.order.get(tank, []) if line in stayed]
-        ranks = {line: at for at, line in enumerate([*map(stayed.get, earlier), *inserted])}
-        for _, group in groupby(lines, key=lambda line: new.places[line].when.date()):
+    for tank, rows in new.tanks.items():
+        if _only_follow(old.tanks.get(tank, []), rows):
+            continue
+        stayed = [
+            now
+            for was in old.order(tank)
+            if was in kept and old.places[was] == new.places.get(now := kept[was])
+        ]
+        ranks = {line: at for at, line in enumerate([*stayed, *inserted])}
+        for _, group in groupby(new.order(tank), key=lambda line: new.places[line].when.date()):
             day = [line for line in group if line in ranks]
             if all(new.places[line].timed for line in day):
-                day = [line for line in day if ranks[line] < len(earlier)]
+                day = [line for line in day if ranks[line] < len(stayed)]
             if day != sorted(day, key=ranks.__getitem__):
                 what = f"the rows of {new.places[day[0]].when.date()} would change their order"
                 remedy = "Make the change in an editor, with the rows sorted oldest first."
                 raise _upset(old, None, what, remedy)
+
+
+def _only_follow(old: list[DatedRow], new: list[DatedRow]) -> bool:
+    """Whether the rows are as they were; or stand oldest first, with any new ones after them."""
+    if new[: len(old)] != old:
+        return False
+    times, lines = [dated.when for dated in new], [dated.row.line for dated in new]
+    return len(new) == len(old) or (times == sorted(times) and lines == sorted(lines))
 
 
 def _check_meant(new: Sheet, meant: Mapping[int, Place]) -> None:
