@@ -7,6 +7,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from nitrate_cli.logbook.entries import Tank
+from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.rounding import day_name
 from nitrate_cli.tanks import alerts, remarks, steps
 from nitrate_cli.tanks.amounts import part_of
@@ -93,7 +94,8 @@ def answer(source: str, tank: Tank, filtered: Filtered | None, asked: Question) 
     # A poison outranks anything about nitrate, so its change is the day's.
     urgent = against_poison(others, pace)
     change = urgent or next(iter(advice.changes.planned), None)
-    if poisoned := any(each.is_poison for each in others):
+    poisoned = any(each.is_poison for each in others)
+    if poisoned or any(each.parameter is Parameter.NITRATE for each in others):  # as in a note
         advice = advice._replace(dose=None, raised=0)
     again = retests(others, tank, limits, today)
     to_do = [*first_aid(others, urgent, pace), *again]

@@ -18,6 +18,7 @@ from nitrate_cli.words import listed
 
 _DAYS_TO_A_RETEST = {  # and a week for the rest
     Parameter.OXYGEN: 0,
+    Parameter.NITRATE: 0,  # that stands only in a note
     **dict.fromkeys((*POISONS, Parameter.PH, Parameter.TEMPERATURE, Parameter.SALINITY), 1),
 }
 _NEW_FOR, _UNSETTLED_FOR, _WATCH_EVERY = timedelta(weeks=6), timedelta(weeks=1), timedelta(days=2)

@@ -211,3 +211,11 @@ def test_a_simulated_planted_tank_that_is_dosed_as_told_stays_in_its_band(tmp_pa
         level = max(level - uptake / 7, 0)
     assert sum(not 7 <= each <= 33 for each in levels[21:]) < 12
     assert changed / 100 * 7 < 60
+
+
+def test_nitrate_noted_over_the_limit_is_retested_at_once_and_not_dosed(tmp_path):
+    path = tmp_path / "tank.csv"
+    rows = [(60, "limit", "10 to 30"), *kept(reading=5, tap=0)]
+    assert status_of(path, *rows).dose_on
+    status = status_of(path, *rows, (1, "note", "nitrate 80"))
+    assert (status.reasons[0], status.next_test, status.dose_on) == ("reading", TODAY, None)
