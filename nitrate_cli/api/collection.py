@@ -260,9 +260,7 @@ def _tag(file: str) -> str:
 
 def _names(source: Log) -> list[str]:
     if isinstance(source, Logbook):
-        contents = source.contents(source.day(None))
-        unnamed = [] if contents.problems else [source.path.stem]
-        return [tank.name or source.path.stem for tank in contents.tanks] or unnamed
+        return source.names()
     return [pond.name or source.path.stem for pond in source.contents(source.day(None)).ponds]
 
 

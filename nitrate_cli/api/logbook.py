@@ -227,6 +227,10 @@ class Logbook(Editable[Contents]):
         """The tanks that have a nitrate test. A bad row is refused."""
         return Contents(self.name, *self._tested(as_of, None, skip_unread=False))
 
+    def names(self) -> list[str]:
+        """Of its tanks."""
+        return list(self._by_name(self.contents(self.day(None))))
+
     def wants(self, header: str) -> bool:
         return marks_a_logbook(header)
 
@@ -261,11 +265,13 @@ class Logbook(Editable[Contents]):
             return []
         return [unread_file(InputError(self.name, stray), Kind.LOGBOOK, asked.now.date())]
 
-    def _tanks(self, contents: Contents, wanted: str | None) -> list[Tank]:
+    def _by_name(self, contents: Contents) -> dict[str, Tank]:
         """A file with no entry is one tank, never tested. A nameless one has its file's stem."""
         tanks = contents.tanks or ([] if contents.problems else [Tank(None, [], Settings())])
-        by_name = {tank.name or self.path.stem: tank for tank in tanks}
-        return list(pick(by_name, wanted, self.name).values())
+        return {tank.name or self.path.stem: tank for tank in tanks}
+
+    def _tanks(self, contents: Contents, wanted: str | None) -> list[Tank]:
+        return list(pick(self._by_name(contents), wanted, self.name).values())
 
     def _tested(
         self, as_of: Day | None, wanted: str | None, skip_unread: bool
@@ -280,9 +286,9 @@ class Logbook(Editable[Contents]):
             for text in self._answers.of(tank, self._question(as_of)).status.dangers
         ]
         if not tested:
-            what = " ".join([*dangers, "There is no tank test to work from."])
+            what = " ".join(["there is no tank test to work from.", *dangers])
             remedy = 'Log one, as in "nitrate add FILE tank 10", or check --tank and --as-of.'
-            raise refusal(self.name, what[0].lower() + what[1:], remedy, code=Code.MISSING)
+            raise refusal(self.name, what, remedy, code=Code.MISSING)
         names = listed(quoted(tank.name or "") for tank in untested)
         left_out = [f"Left out, with no tank test yet: {names}."] if untested else []
         return tested, [*dangers, *notices_about(tanks, contents), *left_out]
