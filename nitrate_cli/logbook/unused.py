@@ -1,7 +1,7 @@
 """Columns that are not read, yet may hold what kills fish. No tank is fine while they might."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from nitrate_cli.errors import CellError, Code, Problem, quoted
 from nitrate_cli.logbook.columns import Columns, abbreviations, nitrite_or_nitrate
@@ -12,19 +12,26 @@ from nitrate_cli.logbook.parameters import DEADLY, Parameter
 from nitrate_cli.logbook.quantities import Quantity, is_about_something_else, parameters_mentioned
 from nitrate_cli.logbook.records import Fault, Weight
 from nitrate_cli.tables.cells import is_blank, starts_with_number
-from nitrate_cli.tables.everyday import is_everyday
+from nitrate_cli.tables.everyday import heads_names, is_everyday
 from nitrate_cli.tables.headers import bare_name
 from nitrate_cli.tables.names import by_name
 from nitrate_cli.tables.order import oldest_first
 from nitrate_cli.tables.table import Table
-from nitrate_cli.tables.timeline import DatedRow, Timeline
+from nitrate_cli.tables.timeline import Timeline
 from nitrate_cli.words import listed
 
 _OF_THE_CYCLE = (Parameter.AMMONIA, Parameter.NITRITE, Parameter.NITRATE)
 _TRACE, _TOP_OF_CHARTS = 0.25, 10  # ppm, of ammonia and nitrite kits
-# No header, a short one such as A or N, a concentration, or another script.
-_HINT_OF_A_TEST = r"(?i)^\W*(?:$|[an]\w{0,3}\b)|ppm|mg\W*l|[^\0-\u024f]"
-_OTHER_MEANINGS = (is_everyday, might_be_dose, might_be_change, is_about_something_else)
+# No header; a start like that of either name; a concentration; another script.
+_HINT_OF_A_TEST = r"(?i)^\W*(?:$|[an]\w{0,3}\b|am|nit)|ppm|mg\W*l|[^\0-\u024f]"
+_LONGEST_ABBREVIATION = 4
+_OTHER_MEANINGS = (
+    is_everyday,
+    heads_names,
+    might_be_dose,
+    might_be_change,
+    is_about_something_else,
+)
 
 
 def unclear_columns(table: Table, columns: Columns, timeline: Timeline) -> Iterator[Fault]:
@@ -48,13 +55,13 @@ def unclear_columns(table: Table, columns: Columns, timeline: Timeline) -> Itera
             continue
         elif len(meant := abbreviations(table).get(column, ())) > 1 and {*meant} & {*lacking}:
             yield Fault(nitrite_or_nitrate(table, column), Weight.UNCHECKED, "")
-        elif DEADLY.intersection(lacking) and _could_be_a_poison(header, cells, lacking):
-            problem = _may_be(table, header, lacking)
-            yield Fault(problem, Weight.NOTICE, "")
-            rows = sorted([*timeline.rows, *timeline.idle], key=lambda dated: dated.row.line)
-            for name, own in by_name(rows, columns.tank).items():
-                if _latest_level(own, column) > _TRACE:
-                    yield Fault(problem, Weight.UNCHECKED, name)
+        elif DEADLY.intersection(lacking) and (header or column > columns.date):  # no row numbers
+            weight, problem = _suspicion(header, cells, lacking), _may_be(table, header, lacking)
+            if weight:
+                yield Fault(problem, Weight.NOTICE, "")
+            if weight is Weight.UNCHECKED:
+                names = _showing_some(column, timeline, columns.tank)
+                yield from (Fault(problem, weight, name) for name in names)
 
 
 def _misnamed(header: str, table: Table, measured: set[Parameter]) -> Parameter | None:
@@ -72,25 +79,31 @@ def _is_both(header: str) -> bool:
     return Parameter.NITRITE in named and parameters_mentioned(bare_name(header)) < named
 
 
-def _could_be_a_poison(header: str, cells: list[str], lacking: list[Parameter]) -> bool:
-    """Numbers that never fall below 1 are counts or scores, unless their header hints not."""
+def _suspicion(header: str, cells: list[str], lacking: list[Parameter]) -> Weight | None:
+    """How like ammonia or nitrite a column looks. A count or an additive is only named."""
     # What is in brackets may be only a reminder: "Ammonia (add Prime if over 0)".
     is_named = may_measure(bare_name(header)) in lacking
     if is_named and not (might_be_dose(header) or has_word(header, TAP_WORDS)):
-        return True
+        return Weight.UNCHECKED
     if any(means(header) for means in _OTHER_MEANINGS):
-        return False
-    levels = sorted(level for level in map(_level, filter(None, cells)) if level is not None)
-    return (
-        2 * len(levels) > sum(not is_blank(cell) for cell in cells)
-        and levels[len(levels) // 2] <= _TOP_OF_CHARTS
-        and (levels[0] < 1 or re.search(_HINT_OF_A_TEST, header) is not None)
-    )
+        return None
+    written = [cell for cell in cells if not is_blank(cell)]
+    levels = sorted(level for level in map(_level, written) if level is not None)
+    if 2 * len(levels) <= len(written) or levels[len(levels) // 2] > _TOP_OF_CHARTS:
+        return None
+    is_like_a_chart = levels[0] == 0 and any(0 < level < 1 for level in levels)
+    is_cryptic = levels[0] < 1 and len(bare_name(header)) <= _LONGEST_ABBREVIATION
+    is_likely = is_like_a_chart or is_cryptic or re.search(_HINT_OF_A_TEST, header)
+    return Weight.UNCHECKED if is_likely else Weight.NOTICE
 
 
-def _latest_level(rows: Sequence[DatedRow], column: int) -> float:
-    levels = (_level(dated.row.cell(column)) for dated in reversed(oldest_first(rows)))
-    return next((level for level in levels if level is not None), 0)
+def _showing_some(column: int, timeline: Timeline, tank: int | None) -> Iterator[str]:
+    """The tanks whose latest number in a column is more than a trace."""
+    rows = sorted([*timeline.rows, *timeline.idle], key=lambda dated: dated.row.line)
+    for name, own in by_name(rows, tank).items():
+        levels = (_level(dated.row.cell(column)) for dated in reversed(oldest_first(own)))
+        if next((level for level in levels if level is not None), 0) > _TRACE:
+            yield name
 
 
 def _level(cell: str) -> float | None:

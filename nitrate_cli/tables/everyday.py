@@ -16,6 +16,8 @@ _EVERYDAY = """
     light weather rain wind depth flow filter media clean cleaned maintenance task job done
     status state condition health behaviour behavior clarity colour color smell mood phase stage
     method brand kit device product treatment medication conditioner prime bacteria category tag
+    source type action activity app shift fertiliser fertilizer evaporation humidity air amp volt
+    mn manganese zn zinc nickel unnamed dilution replicate
     g kg gram oz lb cup ml tsp drop tab cm mm h hour min w mv
 """
 _EVERYDAY_WORDS = frozenset(word + plural for word in _EVERYDAY.split() for plural in ("", "s"))
@@ -45,9 +47,14 @@ def could_be_a_name(cell: str) -> bool:
 
 
 def heads_names(header: str) -> bool:
-    return names_place(header) or (
-        not _HEADS_NAMES.isdisjoint(words_of(header)) and len(words_of(header)) == 1
-    )
+    words = words_of(header)
+    is_tanks_name = "name" in words and not TANK_WORDS.isdisjoint(words)
+    return names_place(header) or is_tanks_name or " ".join(words) in _HEADS_NAMES
+
+
+def heads_labels(header: str) -> bool:
+    """Labels are of rows where each comes once, and may be of tanks where they recur."""
+    return words_of(header) in (("id",), ("no",), ("nr",), ("code",))
 
 
 def sounds_like_a_tank(cell: str) -> bool:

@@ -8,6 +8,7 @@ from nitrate_cli.errors import Code, Problem, quoted, refusal
 from nitrate_cli.tables.cells import is_blank, name_key, tidy, words_of
 from nitrate_cli.tables.everyday import (
     could_be_a_name,
+    heads_labels,
     heads_names,
     is_everyday,
     sounds_like_a_tank,
@@ -109,7 +110,8 @@ def _may_name_waters(header: str, cells: list[str]) -> bool:
     if sum(map(sounds_like_a_tank, distinct)) > max(1, len(distinct) / 2):
         return True
     recur = take_turns and 3 * len(distinct) <= 2 * len(names)
-    return recur and not is_everyday(header) and all(map(could_be_a_name, distinct))
+    are_names = not is_everyday(header) and all(map(could_be_a_name, distinct))
+    return recur and (are_names or heads_labels(header))
 
 
 def _parts_waters(header: str, column: int, rows: Sequence[DatedRow]) -> bool:

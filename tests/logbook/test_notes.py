@@ -67,7 +67,7 @@ def test_the_levels_that_a_note_gives(note, levels):
 )
 def test_a_danger_in_a_note_alerts_and_refuses_nothing(reasons, log):
     assert reasons(f"{log}\n") == {"tank": "reading"}
-    assert not contents_of(f"{log}\n").unread
+    assert not contents_of(f"{log}\n").problems
 
 
 @pytest.mark.parametrize(

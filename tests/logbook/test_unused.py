@@ -49,8 +49,9 @@ def test_an_ambiguous_abbreviation_is_asked_about(nitrate, write, log):
         ("", "0", "2", "unread"),
         ("Sumu", "2", "0", ""),
         ("Sumu", "0", "80", ""),
-        ("Beetles", "3", "4", ""),
-        ("# Beetles", "0", "2", ""),
+        ("Mystery", "0", "0.5", "unread"),
+        ("Flourish", "0", "5", ""),
+        ("# Sumu", "0", "2", ""),
         ("Iron", "0.1", "0.5", ""),
         ("Deaths", "0", "2", ""),
         ("Tap pH", "0", "7", ""),
@@ -66,6 +67,13 @@ def test_unknown_numbers_alert_while_they_could_be_a_poison(
     assert reasons(log) == {"tank": reason}
 
 
+def test_other_small_numbers_are_named_but_row_numbers_are_not():
+    contents = contents_of(",date,nitrate,Flourish\n0,2026-01-02,10,0\n1,2026-01-03,10,5\n")
+    (problem,) = contents.unread
+    assert '"Flourish" may be ammonia or nitrite' in problem.what
+    assert problem.what in contents.notices[-1]
+
+
 def test_unknown_numbers_alert_for_their_own_tank_even_on_a_row_of_their_own(reasons):
     log = "date,tank,nitrate,Sumu\n2026-01-02,A,10,0\n2026-01-02,B,10,0\n2026-01-03,B,,2\n"
     assert reasons(log) == {"A": "", "B": "unread"}
@@ -79,6 +87,8 @@ def test_unknown_numbers_alert_for_their_own_tank_even_on_a_row_of_their_own(rea
         ("Fish", "Betta Betta Koi Koi", "unread"),
         ("Name", "Bob Bob Bob Sue", "unread"),
         ("Tub", "1 2 1 2", "unread"),
+        ("ID", "7 9 7 9", "unread"),
+        ("ID", "1 2 3 4", ""),
         ("Room", "Hall Den Hall Den", "unread"),
         ("Room", "Hall Hall Den Den", ""),
         ("Qux", "cycling cycling stocked stocked", ""),
