@@ -16,6 +16,7 @@ from nitrate_cli.tables.timeline import DatedRow, Timeline
 
 _OF_ANY_TEXT = (Event.NOTE, Event.STOCK_CHANGE)
 _WORD = r"[^\W\d_]{2}"
+_LONGEST_NAME = 20
 _OF_THE_TAP = r"(?i)(?:test(?:ed|ing)? |from |of |the )*tap ?(?:water)?(?: test\w*| sample)?\W*"
 
 
@@ -30,11 +31,12 @@ def find_remarks(
 ) -> list[Remark]:
     """They get typed in any column, beyond the last, and on lines of their own."""
     width, by_line = len(table.header.cells), records.by_line
-    worded = {
+    telling = {
         text
         for column in (*columns.notes, *columns.unused(table))
         for text in set(table.cells(column))
         if re.search(_WORD, text)
+        if levels_in(text) or _is_a_name(text) or re.fullmatch(_OF_THE_TAP, text)
     }
     rows = [
         dated
@@ -42,7 +44,7 @@ def find_remarks(
         if not found
         or found[-1].event in _OF_ANY_TEXT
         or len(cells := dated.row.cells) > width
-        or (worded and not worded.isdisjoint(cells))
+        or (telling and not telling.isdisjoint(cells))
     ]
     return [
         Remark(dated, text, label)
@@ -87,6 +89,10 @@ def tests_of_the_tap(remarks: list[Remark], records: Records, tank: int | None) 
             yield Fault(problem, min(Weight.of(event), Weight.UNCHECKED), row.cell(tank))
 
 
+def _is_a_name(text: str) -> bool:
+    return len(text) <= _LONGEST_NAME and event_named(text) is not None
+
+
 def _free_cells(header: Row, row: Row, columns: Columns) -> Iterator[tuple[str, str]]:
     read = {columns.tank, columns.kit, *columns.events.values(), *columns.measured}
     if event_named(row.cell(columns.event)) not in (None, *_OF_ANY_TEXT):
@@ -98,4 +104,4 @@ def _free_cells(header: Row, row: Row, columns: Columns) -> Iterator[tuple[str, 
         is_worded = column not in read and re.search(_WORD, text) is not None
         if is_worded or (name and column not in read):
             yield text, name or header.cell(column)
-        name = text if column == columns.event or (is_worded and event_named(text)) else ""
+        name = text if column == columns.event or (is_worded and _is_a_name(text)) else ""

@@ -47,7 +47,7 @@ def unclear_columns(table: Table, columns: Columns, timeline: Timeline) -> Itera
         yield Fault(nitrite_or_nitrate(table, nitrate), Weight.UNCHECKED, "")
     for column in columns.unused(table):
         header, cells = table.header.cell(column), table.cells(column)
-        if column == timeline.time_column or not any(map(starts_with_number, cells)):
+        if column == timeline.time_column or not any(map(starts_with_number, set(cells))):
             continue
         if role := _misnamed(header, table, read):
             yield Fault(_may_be(table, header, [role]), Weight.UNCHECKED, "")
@@ -87,8 +87,9 @@ def _suspicion(header: str, cells: list[str], lacking: list[Parameter]) -> Weigh
         return Weight.UNCHECKED
     if any(means(header) for means in _OTHER_MEANINGS):
         return None
-    written = [cell for cell in cells if not is_blank(cell)]
-    levels = sorted(level for level in map(_level, written) if level is not None)
+    read = {cell: _level(cell) for cell in set(cells) if not is_blank(cell)}
+    written = [read[cell] for cell in cells if cell in read]
+    levels = sorted(level for level in written if level is not None)
     if 2 * len(levels) <= len(written) or levels[len(levels) // 2] > _TOP_OF_CHARTS:
         return None
     is_like_a_chart = levels[0] == 0 and any(0 < level < 1 for level in levels)

@@ -89,5 +89,7 @@ def words_of(text: str) -> tuple[str, ...]:
 
 def folded(text: str) -> str:
     """In lower case, without accents, and with the subscript of NO₂ as a digit."""
+    if text.isascii():
+        return text.lower()
     decomposed = unicodedata.normalize("NFKD", text)
     return "".join(letter for letter in decomposed if not unicodedata.combining(letter)).casefold()

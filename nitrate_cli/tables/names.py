@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import TypeVar
 
 from nitrate_cli.errors import Code, Problem, quoted, refusal
-from nitrate_cli.tables.cells import is_blank, name_key, tidy, words_of
+from nitrate_cli.tables.cells import cells_of, is_blank, name_key, tidy, words_of
 from nitrate_cli.tables.everyday import (
     could_be_a_name,
     heads_labels,
@@ -82,10 +82,10 @@ def doubtful_names(
     table: Table, rows: Sequence[DatedRow], columns: Iterable[int]
 ) -> Iterator[Problem]:
     """Of these unused columns, those that may name several waters, though no date repeats."""
+    in_order = [dated.row for dated in oldest_first(rows)]
     for column in () if "tank" in table.options.columns else columns:
         header = table.header.cell(column)
-        names = [name_key(dated.row.cell(column)) for dated in oldest_first(rows)]
-        if _may_name_waters(header, names):
+        if _may_name_waters(header, list(map(name_key, cells_of(in_order, column)))):
             shown = listed(map(quoted, dict.fromkeys(filter(None, table.cells(column)))), most=3)
             yield Problem(
                 f"{shown}, under {quoted(header)}, may be different waters, but are read as one.",
@@ -98,10 +98,10 @@ def doubtful_names(
 
 def _may_name_waters(header: str, cells: list[str]) -> bool:
     """Names take turns, unlike the stages of one tank's life; or else they sound like tanks."""
-    names = [cell for cell in cells if not is_blank(cell)]
-    distinct = set(names)
+    distinct = {cell for cell in set(cells) if not is_blank(cell)}
     if len(distinct) < 2 or names_note(header):
         return False
+    names = [cell for cell in cells if cell in distinct]
     take_turns = len(list(groupby(names))) > len(distinct)
     if heads_names(header) and (take_turns or not names_place(header)):  # one tank may have moved
         return True
