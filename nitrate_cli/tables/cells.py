@@ -1,6 +1,7 @@
 """Rows of text cells, and the words in them."""
 
 import re
+import sys
 import unicodedata
 from collections.abc import Sequence
 from enum import StrEnum
@@ -51,7 +52,8 @@ def cells_of(rows: Sequence[Row], column: int | None) -> list[str]:
 
 def tidy_all(texts: list[str]) -> list[str]:
     joined = "".join(texts)
-    return list(map(str.strip if joined.isascii() and joined.isprintable() else tidy, texts))
+    tidied = map(str.strip if joined.isascii() and joined.isprintable() else tidy, texts)
+    return list(map(sys.intern, tidied))  # cells repeat, and need be held only once
 
 
 def tidy(text: str) -> str:
