@@ -12,6 +12,7 @@ _OTHER_RUNS_KEPT = 1  # each holds about a megabyte
 # Each row's covariance is most of a run's memory, so only its upper half is kept, in single
 # precision. It sets the width of a range, and is never filtered further.
 _ONE, _OTHER = np.triu_indices(PARTS)
+_COUNTED = np.where(_ONE == _OTHER, 1, 2).astype(np.float32)
 
 
 class Beliefs(NamedTuple):
@@ -30,9 +31,10 @@ class Beliefs(NamedTuple):
         motion = Motion.between(self.days[rows], days, self.paces[rows], self.prior)
         seen = motion.loading * motion.kept
         seen[:, TREND] = motion.reach
-        pairs = seen[:, _ONE] * seen[:, _OTHER] * np.where(_ONE == _OTHER, 1, 2)
+        single = seen.astype(np.float32)
+        pairs = single[:, _ONE] * single[:, _OTHER] * _COUNTED
         variance = (
-            np.einsum("rp,rpv->rv", pairs, self.cov[rows])
+            (pairs[:, None] @ self.cov[rows])[:, 0]
             + np.einsum("ri,riv->rv", motion.loading**2 * motion.drift, self.drift[rows])
             + self.noise[rows]
         )

@@ -56,8 +56,10 @@ class Hindsight:
 
         # Afternoons are often far harder to forecast than dawns.
         overall = (left.sum(axis=1) + _USUAL_ROWS) / (recency.sum(axis=1) + _USUAL_ROWS)
-        near = np.exp(2 * np.cos(2 * np.pi * (days[:, None] - self._days[rows])) - 2)
+        clocks, clock_of_each = np.unique((days % 1).round(9), return_inverse=True)
+        near = np.exp(2 * np.cos(2 * np.pi * (clocks[:, None] - self._days[rows])) - 2)
         factor = (near @ left.T + _USUAL_HOURS * overall) / (near @ recency.T + _USUAL_HOURS)
         # Errors overlap, so the record holds fewer lessons than rows, and flatters the fit.
         factor *= np.sqrt(1 + clues.shape[-1] * self._ahead / (2 * recency.sum(axis=1) + ROWS_USED))
-        return np.vecdot(self._clues[origin], effects[..., 0]), factor.clip(min=_LEAST_FACTOR)
+        shift = np.vecdot(self._clues[origin], effects[..., 0])
+        return shift, factor.clip(min=_LEAST_FACTOR)[clock_of_each]

@@ -31,7 +31,7 @@ class Recording(NamedTuple):
         return cls(step / _ONE, np.where(is_known, digit, 1) / _ONE, np.where(signed, -np.inf, 0))
 
     def at(self, rows: Array | int) -> "Recording":
-        return Recording(self.step[rows], self.digit[rows], self.least)
+        return Recording(self.step.take(rows, axis=0), self.digit.take(rows, axis=0), self.least)
 
     def rounded(self, values: Array) -> Array:
         return np.asarray(((values / self.digit).round() * self.digit).round(9))
