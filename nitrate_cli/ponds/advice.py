@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from datetime import date
 
 from nitrate_cli.errors import quoted
-from nitrate_cli.logbook.parameters import Parameter
+from nitrate_cli.logbook.parameters import DEADLY, Parameter
 from nitrate_cli.ponds.alerts import Expected, Measured, Missed, Silent, Trouble, Unlimited
 from nitrate_cli.ponds.ammonia import FREE_AMMONIA
 from nitrate_cli.ponds.limits import Bound
 from nitrate_cli.ponds.meanings import SATURATION, deadly_hints
+from nitrate_cli.ponds.notes import InNote
 from nitrate_cli.ponds.pond import DAY, Pond, moment_name
 from nitrate_cli.ponds.slides import Slide
 from nitrate_cli.ponds.stuck import Stuck
@@ -49,6 +50,8 @@ def in_words(trouble: Trouble, pond: Pond, today: date) -> tuple[Alert, Step | N
     match trouble:
         case Measured():
             return _measured(trouble, pond, today)
+        case InNote():
+            return _in_note(trouble, today)
         case Expected():
             return _expected(trouble, pond, today)
         case Slide():
@@ -86,6 +89,23 @@ def _measured(trouble: Measured, pond: Pond, today: date) -> tuple[Alert, Step]:
     return Alert(
         Reason.READING, urgency, f"{name} {shown}", text, bound.severity(value), bound.variable
     ), step
+
+
+def _in_note(trouble: InNote, today: date) -> tuple[Alert, Step]:
+    bound, when, (parameter, value, _, note, _) = trouble
+    text = (
+        f"A note of {day_name(when)}, {quoted(note)}, puts {parameter} {_beyond(bound)}. "
+        "No forecast counts it."
+    )
+    what = f"retest {parameter}, and log it as a reading"
+    if is_deadly := parameter in DEADLY:
+        what = f"aerate, hold back feed, {what}"
+    urgency, brief = (
+        Urgency.DEADLY if is_deadly else Urgency.OUTSIDE,
+        f"{parameter} {value:g} noted",
+    )
+    step = Step(today, f"retest {parameter}", _on(today, what))
+    return Alert(Reason.READING, urgency, brief, text, bound.severity(value)), step
 
 
 def _expected(trouble: Expected, pond: Pond, today: date) -> tuple[Alert, Step]:

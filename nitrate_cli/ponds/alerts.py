@@ -20,6 +20,7 @@ from nitrate_cli.ponds.ammonia import (
 from nitrate_cli.ponds.forecast import Outlook
 from nitrate_cli.ponds.limits import Bound, Limits
 from nitrate_cli.ponds.meanings import SATURATION, could_be_oxygen, deadly_hints, measuring
+from nitrate_cli.ponds.notes import InNote
 from nitrate_cli.ponds.pond import DAY, TOGETHER, BadCell, Pond, usual_gap
 from nitrate_cli.ponds.slides import Slide, steady_slide
 from nitrate_cli.ponds.stuck import Stuck, stuck_spells
@@ -59,7 +60,7 @@ class Missed(NamedTuple):
     value: float  # the free ammonia that there may have been, when nobody tested for it
 
 
-Trouble = Measured | Expected | Slide | Silent | Stuck | Unlimited | Missed
+Trouble = Measured | InNote | Expected | Slide | Silent | Stuck | Unlimited | Missed
 
 
 def needed_bounds(pond: Pond, bounds: Sequence[Bound]) -> list[Bound]:

@@ -40,6 +40,7 @@ class Columns(NamedTuple):
     variables: dict[str, Column]
     skipped: list[str]
     problems: list[Problem]  # numbers that could be read in two ways
+    worded: list[int]  # those of the skipped that may hold notes or names
 
 
 def find_columns(table: Table) -> Columns:
@@ -50,11 +51,12 @@ def find_columns(table: Table) -> Columns:
     usual_mark = (
         decimal_mark(row.cell(at) for row in rows[:200] for at in others) if table.dialect else "."
     )
-    found = Columns(tank, {}, [], [])
+    found = Columns(tank, {}, [], [], [])
     for at in others:
         header = table.header.cell(at)
         if names_note(header) or not _FLAG_WORDS.isdisjoint(words_of(header)):
             found.skipped.append(header)
+            found.worded.extend([at] * names_note(header))
             continue
         every = table.cells(at) if len(rows) == len(table.rows) else [row.cell(at) for row in rows]
         written = {cell for cell in set(every) if not is_blank(cell)}
@@ -64,6 +66,8 @@ def find_columns(table: Table) -> Columns:
         if is_variable:
             usual = median([n for cell in cells if (n := numbers.get(cell, 0)) > 0] or [0])
             found.variables[_distinct(header, found.variables)] = Column(at, numbers, usual)
+        else:
+            found.worded.append(at)
         if not (is_variable and cells):
             found.skipped.append(header)
         elif unclear:

@@ -53,7 +53,7 @@ def limits_in_force(pond: Pond, given: Iterable[Bound], today: date) -> Limits:
         if limit:
             for variable in variables or [str(name)]:
                 quantity = pond.meanings.get(variable) if isinstance(name, Parameter) else None
-                own = list(_sides(variable, limit, quantity))
+                own = list(sides_of(variable, limit, quantity))
                 # "oxygen max 15" must not do away with the least oxygen.
                 sides[variable] = [*assumed.get(variable, ()), *own]
             continue
@@ -63,7 +63,7 @@ def limits_in_force(pond: Pond, given: Iterable[Bound], today: date) -> Limits:
         if name == Parameter.AMMONIA and Parameter.FREE_AMMONIA not in stated:
             variables += pond.measuring(Parameter.FREE_AMMONIA)
         sides |= {variable: [] for variable in variables}
-        waived |= dict.fromkeys(variables, lapses)
+        waived |= dict.fromkeys(variables or [str(name)], lapses)
     bounds = {(b.variable, b.is_most): b for own in (*sides.values(), given) for b in own}
     for variable, _ in bounds:
         waived.pop(variable, None)
@@ -93,7 +93,7 @@ def _assumed(pond: Pond, variable: str) -> Iterator[Bound]:
         if celsius.empty or pond.measuring(Parameter.OXYGEN):
             return
         limit = Limit(inf, round(100 * (limit.low or 0) / _saturated_oxygen(celsius.iloc[-1])))
-    for bound in _sides(variable, limit, quantity):
+    for bound in sides_of(variable, limit, quantity):
         yield bound._replace(assumed=True)
 
 
@@ -102,7 +102,7 @@ def _saturated_oxygen(celsius: float) -> float:
     return 468 / (31.6 + max(celsius, 0))
 
 
-def _sides(variable: str, limit: Limit, quantity: Quantity | None) -> Iterator[Bound]:
+def sides_of(variable: str, limit: Limit, quantity: Quantity | None) -> Iterator[Bound]:
     for level, is_most in ((limit.low, False), (limit.high, True)):
         if level is not None and level < inf:
             written = quantity.as_written(level) if quantity else level

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from nitrate_cli.errors import Code, InputError, Problem, quoted, refusal
+from nitrate_cli.logbook.notes import Noted
 from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.logbook.settings import Settings
 from nitrate_cli.logbook.settings_file import PondSettings
@@ -49,6 +50,7 @@ class Pond(NamedTuple):
     bad_cells: Sequence[BadCell] = ()  # oldest first
     settings: PondSettings = PondSettings(Settings(), None, [])
     problems: Sequence[Problem] = ()  # of rows that may be this pond's
+    noted: Sequence[tuple[datetime, Noted]] = ()  # levels that only a note gives
 
     @property
     def variables(self) -> list[str]:

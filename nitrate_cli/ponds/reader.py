@@ -1,13 +1,14 @@
 """A dated table becomes ponds. What cannot be read is set aside, and hides nothing else."""
 
 from collections.abc import Callable, Sequence
-from datetime import date
+from datetime import date, datetime
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from nitrate_cli.errors import Code, Problem, quoted
+from nitrate_cli.logbook.notes import Noted, levels_in
 from nitrate_cli.logbook.settings_file import pond_settings
 from nitrate_cli.ponds.columns import Columns, find_columns
 from nitrate_cli.ponds.faults import sound_values
@@ -15,11 +16,18 @@ from nitrate_cli.ponds.meanings import Meanings, meanings_of
 from nitrate_cli.ponds.pond import BadCell, Pond
 from nitrate_cli.tables.cells import is_blank
 from nitrate_cli.tables.headers import bare_name
-from nitrate_cli.tables.names import by_name, name_key, pick, problems_by_name, refuse_mixed_series
+from nitrate_cli.tables.names import (
+    by_name,
+    doubtful_names,
+    name_key,
+    pick,
+    problems_by_name,
+    refuse_mixed_series,
+)
 from nitrate_cli.tables.order import misdated_by_a_year, newest_in_last_year, oldest_first
 from nitrate_cli.tables.sensors import by_sensor
 from nitrate_cli.tables.table import Table
-from nitrate_cli.tables.timeline import DatedRow, latest_plausible_day, read_timeline
+from nitrate_cli.tables.timeline import DatedRow, Timeline, latest_plausible_day, read_timeline
 from nitrate_cli.words import counted, listed
 
 _CELLS_TOLD = 20
@@ -57,7 +65,9 @@ def read_ponds(
         raise table.error("no column holds numbers.", "Give each variable a column of its own.")
     meanings = meanings_of({name: own.usual for name, own in columns.variables.items()})
     latest = latest_plausible_day(as_of, today)
-    groups, problems = _rows_by_pond(table, columns, latest)
+    timeline = read_timeline(table, [column.at for column in columns.variables.values()])
+    groups, problems = _rows_by_pond(table, timeline, columns, latest)
+    noted = _levels_in_notes(timeline, columns, as_of or latest)
     names = {name: name or None for name in groups}
     stated = pond_settings(settings, names.values(), as_of, today)
 
@@ -69,7 +79,8 @@ def read_ponds(
         unread += newest_in_last_year(rows, as_of or latest)
         unread = [*sorted(unread, key=lambda problem: problem.line or 0), *own.problems]
         pond = _pond(table.source, names[name], known, columns, meanings)
-        ponds.append(pond._replace(settings=own, problems=unread))
+        levels = [level for key in {"", name_key(name)} for level in noted.get(key, [])]
+        ponds.append(pond._replace(settings=own, problems=unread, noted=levels))
     # A pond that is first measured after the day asked about is not there yet.
     ponds = [pond for pond in ponds if len(pond.frame) or pond.bad_cells or pond.problems] or ponds
     everyones = list(dict.fromkeys(problem for pond in ponds for problem in pond.problems))
@@ -78,10 +89,9 @@ def read_ponds(
 
 
 def _rows_by_pond(
-    table: Table, columns: Columns, latest: date
+    table: Table, timeline: Timeline, columns: Columns, latest: date
 ) -> tuple[dict[str, list[DatedRow]], dict[str, list[Problem]]]:
     """Each pond's rows, and the problems by the key of a pond's name: "" may be anyone's."""
-    timeline = read_timeline(table, [column.at for column in columns.variables.values()])
     if columns.tank is None:
         refuse_mixed_series(table, timeline.rows)
     groups = by_name(timeline.rows, columns.tank)
@@ -89,6 +99,8 @@ def _rows_by_pond(
     spelled = {name_key(name) for name in groups}
     groups |= {name: [] for name in owned if name and name_key(name) not in spelled}
     owned.setdefault("", []).extend(columns.problems)
+    if columns.tank is None:
+        owned[""] += doubtful_names(table, timeline.rows, columns.worded)
 
     for name, rows in groups.items():
         owned.setdefault(name, []).extend(_in_future(r) for r in rows if r.when.date() > latest)
@@ -117,6 +129,19 @@ def _rows_by_pond(
     return {name: rows for name, rows in groups.items() if name} or {
         "": groups.get("", [])
     }, problems
+
+
+def _levels_in_notes(
+    timeline: Timeline, columns: Columns, last_day: date
+) -> dict[str, list[tuple[datetime, Noted]]]:
+    """By the key of a pond's name."""
+    found: dict[str, list[tuple[datetime, Noted]]] = {}
+    for column in columns.worded:
+        for when, _, row in (*timeline.rows, *timeline.idle):
+            if (levels := levels_in(row.cell(column))) and when.date() <= last_day:
+                own = found.setdefault(name_key(row.cell(columns.tank)), [])
+                own += [(when, level) for level in levels]
+    return found
 
 
 def _in_future(dated: DatedRow) -> Problem:

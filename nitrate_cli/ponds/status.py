@@ -14,6 +14,7 @@ from nitrate_cli.ponds.ammonia import FREE_AMMONIA
 from nitrate_cli.ponds.closing import Closing, closing
 from nitrate_cli.ponds.forecast import Outlook
 from nitrate_cli.ponds.limits import Limits
+from nitrate_cli.ponds.notes import InNote, dangers_in_notes
 from nitrate_cli.ponds.pond import DAY, Pond, moment_name
 from nitrate_cli.ponds.slides import Slide
 from nitrate_cli.ponds.stuck import Stuck
@@ -39,7 +40,9 @@ def pond_status(pond: Pond, outlook: Outlook | None, limits: Limits, asked: Ques
         outlook = None
     troubles = _troubles(pond, outlook, limits, asked)
     unread = [cell.problem for cell in alerts.unread_cells(pond, limits.bounds)]
-    in_danger = unread or any(isinstance(each, Measured | Expected | Slide) for each in troubles)
+    in_danger = unread or any(
+        isinstance(each, Measured | InNote | Expected | Slide) for each in troubles
+    )
     if shut and not (shut.in_doubt and in_danger):
         closed, summary = shut.day, f"Closed on {day_name(shut.day, True)}."
         troubles, problems = [], list(pond.problems)
@@ -64,7 +67,7 @@ def pond_status(pond: Pond, outlook: Outlook | None, limits: Limits, asked: Ques
         closed=closed,
         last_test=None if pond.frame.empty else pond.times[-1].date(),
         next_test=today
-        if any(isinstance(each, Silent | Stuck | Measured | Missed) for each in troubles)
+        if any(isinstance(each, Silent | Stuck | InNote | Measured | Missed) for each in troubles)
         else None,
     )
 
@@ -73,7 +76,10 @@ def _troubles(
     pond: Pond, outlook: Outlook | None, limits: Limits, asked: Question
 ) -> list[Trouble]:
     bounds, now = limits.bounds, asked.now
-    found: list[Trouble] = list(alerts.measured(pond, bounds, now))
+    found: list[Trouble] = [
+        *alerts.measured(pond, bounds, now),
+        *dangers_in_notes(pond, limits, now),
+    ]
     if outlook:
         found += alerts.expected(pond, outlook, bounds, now, asked.days, asked.risk)
     if not (pond.frame.empty or pond.is_too_old(now)):

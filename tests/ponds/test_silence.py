@@ -146,3 +146,40 @@ def test_rounds_with_no_times_are_asked_for_them(write):
 def test_a_table_that_starts_as_a_header_keeps_the_time_of_each_round(write):
     PondTable(path := write("date,oxygen\n"), clock=lambda: NOW).add("oxygen", "6")
     assert path.read_text().endswith("2027-01-04 18:00,6\n")
+
+
+@pytest.mark.parametrize(
+    ("last", "limit", "brief"),
+    [
+        (["6,DO 1.5 at 4 am and fish gasping"], None, "oxygen 1.5 noted"),
+        (["6,", "2027-01-04 07:00,,nitrite up to 3"], None, "nitrite 3 noted"),
+        (["6,DO 1.5", "2027-01-04 16:00,9,"], None, "oxygen 1.5 noted"),
+        (["6,DO 1.5", "2027-01-05 07:00,6,"], None, None),
+        (["6,nitrite 3", "2027-01-05 07:00,6,"], None, "nitrite 3 noted"),
+        (["6,nitrite 3", "2027-01-05 07:00,6,nitrite 0.2"], None, None),
+        (["1.5,DO 1.5"], None, "oxygen 1.5"),
+        (["6,DO 5.5 at 4 am"], None, None),
+        (["6,DO 3.5"], "oxygen min 3", None),
+        (["6,nitrite 3"], "nitrite none", None),
+    ],
+)
+def test_a_level_that_is_only_in_a_note(status, last, limit, brief):
+    found = status(*last, header="oxygen,notes", usual="6,", limit=limit)
+    read = [alert.brief for alert in found.alerts if alert.reason == "reading"]
+    assert read == ([brief] if brief else [])
+
+
+def test_a_note_is_of_its_own_pond(write):
+    rows = "2027-01-04 06:00,A,6,\n2027-01-04 06:00,B,6,ammonia 4\n"
+    found = PondTable(write(f"date,pond,oxygen,notes\n{rows}"), clock=lambda: NOW).status()
+    assert [(each.tank, each.state) for each in found] == [("B", "alert"), ("A", "fine")]
+
+
+def test_ponds_that_take_turns_under_an_unknown_header_are_not_read_as_one(write):
+    rows = "".join(
+        f"2027-01-0{day} 06:{minute},{name},6\n"
+        for day in (1, 2, 3, 4)
+        for minute, name in (("00", "North"), ("20", "South"))
+    )
+    path = write(f"date,which,oxygen\n{rows}")
+    assert "may be different waters" in PondTable(path, clock=lambda: NOW).status()[0].message
