@@ -9,7 +9,7 @@ import pandas as pd
 
 from nitrate_cli.errors import Code, Problem, quoted
 from nitrate_cli.logbook.notes import Noted, levels_in
-from nitrate_cli.logbook.settings_file import pond_settings
+from nitrate_cli.logbook.settings_file import pond_settings, read_settings_sheet
 from nitrate_cli.ponds.columns import Columns, find_columns
 from nitrate_cli.ponds.faults import sound_values
 from nitrate_cli.ponds.meanings import Meanings, meanings_of
@@ -67,7 +67,8 @@ def read_ponds(
     latest = latest_plausible_day(as_of, today)
     timeline = read_timeline(table, [column.at for column in columns.variables.values()])
     groups, problems = _rows_by_pond(table, timeline, columns, latest)
-    noted = _levels_in_notes(timeline, columns, as_of or latest)
+    noted = _levels_in_notes(timeline, columns)
+    beside = read_settings_sheet(settings, latest, any(groups))  # where `add` may put a note
     names = {name: name or None for name in groups}
     stated = pond_settings(settings, names.values(), as_of, today)
 
@@ -80,6 +81,9 @@ def read_ponds(
         unread = [*sorted(unread, key=lambda problem: problem.line or 0), *own.problems]
         pond = _pond(table.source, names[name], known, columns, meanings)
         levels = [level for key in {"", name_key(name)} for level in noted.get(key, [])]
+        records = beside.records_of(name_key(name))
+        levels += [(r.dated.when, r.value) for r in records if isinstance(r.value, Noted)]
+        levels = [(when, level) for when, level in levels if when.date() <= (as_of or latest)]
         ponds.append(pond._replace(settings=own, problems=unread, noted=levels))
     # A pond that is first measured after the day asked about is not there yet.
     ponds = [pond for pond in ponds if len(pond.frame) or pond.bad_cells or pond.problems] or ponds
@@ -132,13 +136,13 @@ def _rows_by_pond(
 
 
 def _levels_in_notes(
-    timeline: Timeline, columns: Columns, last_day: date
+    timeline: Timeline, columns: Columns
 ) -> dict[str, list[tuple[datetime, Noted]]]:
     """By the key of a pond's name."""
     found: dict[str, list[tuple[datetime, Noted]]] = {}
     for column in columns.worded:
         for when, _, row in (*timeline.rows, *timeline.idle):
-            if (levels := levels_in(row.cell(column))) and when.date() <= last_day:
+            if levels := levels_in(row.cell(column)):
                 own = found.setdefault(name_key(row.cell(columns.tank)), [])
                 own += [(when, level) for level in levels]
     return found

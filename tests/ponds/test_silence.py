@@ -169,6 +169,13 @@ def test_a_level_that_is_only_in_a_note(status, last, limit, brief):
     assert read == ([brief] if brief else [])
 
 
+def test_a_note_that_add_puts_beside_the_table_is_heard_from_its_day_on(write):
+    rows = "2027-01-03 06:00,6\n2027-01-04 06:00,6\n"
+    ponds = PondTable(write(f"date,oxygen\n{rows}"), clock=lambda: NOW)
+    ponds.add("note", "nitrite 5")
+    assert [ponds.status(day)[0].state for day in ("2027-01-03", None)] == ["fine", "alert"]
+
+
 def test_a_note_is_of_its_own_pond(write):
     rows = "2027-01-04 06:00,A,6,\n2027-01-04 06:00,B,6,ammonia 4\n"
     found = PondTable(write(f"date,pond,oxygen,notes\n{rows}"), clock=lambda: NOW).status()
