@@ -29,7 +29,8 @@ class Planted:
         self.kind = replace(self.kind, uptake=made + rng.uniform(2, 15))
         self.water, self.melts = self.kind.water(np.random.default_rng([seed, 5])), seed % 3 == 0
         self.water.nitrate[0] = rng.uniform(LOW / 2, HIGH)
-        self.lines, self.levels = ["date,event,value"], []
+        self.lines, self.tests = ["date,event,value"], 0
+        self.levels, self.shares, self.doses = [], [], []
         self.log("kit", " ".join(chart))
         self.log("limit", f"{LOW} to {HIGH}")
         self.log("tap test", self.kind.read(self.water.tap[0], rng))
@@ -50,15 +51,18 @@ class Planted:
         self.lines.append(f"{self.today},{event},{value}")
 
     def test(self):
+        self.tests += 1
         self.log("tank test", label := self.kind.read(self.water.nitrate[0], self.rng))
         return face_value(label)
 
     def change(self, share):
         self.water.change(share)
+        self.shares.append(share)
         self.log("water change", f"{100 * share:g}%")
 
     def dose(self, ppm):
         self.water.nitrate += ppm
+        self.doses.append(ppm)
         self.log("dose", f"{ppm:g} ppm")
 
 
@@ -77,11 +81,14 @@ def by_status(tank):
         path = Path(folder, "tank.csv")
         logbook = Logbook(path)
 
-        def status():
+        def status(day=None):
             path.write_text("\n".join([*tank.lines, ""]))
-            return logbook.status(tank.today)[0]
+            return logbook.status(day or tank.today)[0]
 
+        said = status()
         for day in tank.days():
+            if day not in (said.next_test, said.change_on, said.dose_on):
+                continue
             if (said := status()).next_test == day:
                 tank.test()
                 said = status()
@@ -90,14 +97,16 @@ def by_status(tank):
                 said = status()
             if said.dose_on == day:
                 tank.dose(said.dose_ppm)
+            said = status(day + timedelta(1))
 
 
 def report(name, tanks):
     levels = np.array([tank.levels for tank in tanks])
-    tests = np.mean([sum("tank test" in line for line in tank.lines) for tank in tanks])
+    shares, doses = np.hstack([t.shares for t in tanks]), np.hstack([t.doses for t in tanks])
     print(
-        f"{name:<22} over {np.mean(levels > HIGH):5.1%}   under {np.mean(levels < LOW):5.1%}   "
-        f"highest {levels.max():3.0f} ppm   tests {tests:.1f}"
+        f"{name:<20} over {np.mean(levels > HIGH):.1%}   under {np.mean(levels < LOW):.1%}   "
+        f"highest {levels.max():.0f} ppm   largest dose {max(doses):.0f} ppm   "
+        f"water {sum(shares) / levels.size * 7:.1%}   tests {np.mean([t.tests for t in tanks]):.1f}"
     )
 
 
