@@ -41,7 +41,16 @@ def nitrate_breach(standing: Standing) -> Breach | None:
     test, limit = standing.test, standing.limit
     if not (side := side_of(test.face_value, limit, bound := bound_of(test))):
         return None
-    carried, source = test.face_value, standing.tank.settings.source
+    carried = carried_reading(standing)
+    if side_of(carried, limit) != side and not bound and not standing.is_doubted:
+        return None
+    when = standing.tested.when
+    return Breach(Parameter.NITRATE, when, test.face_value, bound, limit, side > 0, carried)
+
+
+def carried_reading(standing: Standing) -> float:
+    """The latest nitrate reading itself, taken through the changes and doses logged since."""
+    carried, source = standing.test.face_value, standing.tank.settings.source
     tap = standing.refill() / source if source else 0
     for entry in entries_since(standing.tank, standing.tested):
         match None if entry.habitual else entry.action:
@@ -51,10 +60,7 @@ def nitrate_breach(standing: Standing) -> Breach | None:
                 carried += share * entry.tap_share * tap
             case Dose(ppm):
                 carried += ppm
-    if side_of(carried, limit) != side and not bound and not standing.is_doubted:
-        return None
-    when = standing.tested.when
-    return Breach(Parameter.NITRATE, when, test.face_value, bound, limit, side > 0, carried)
+    return carried
 
 
 def other_breaches(tank: Tank, limits: Mapping[Parameter, Limit], today: date) -> list[Breach]:

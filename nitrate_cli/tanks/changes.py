@@ -14,7 +14,7 @@ from nitrate_cli.tanks.pace import Pace
 from nitrate_cli.tanks.safety import MOST_USUALLY
 from nitrate_cli.tanks.standing import Schedule, Standing
 
-_CLEAR_NEED = 0.2  # the chance of being over the limit that calls for two changes in a week
+CLEAR_NEED = 0.2  # the chance of being over the limit that calls for two changes in a week
 _LEAST_PERCENT = 10  # a smaller change is not worth fetching the buckets
 WORTHWHILE = 0.1  # new water must hold this much less than the tank
 _LONGEST_DESCENT = 16  # changes; beyond that, retests will have told more than the model can
@@ -118,11 +118,14 @@ class Planner(NamedTuple):
     def _next(self) -> Changes:
         """On the last day that is still safe and suits, or else on the first that suits."""
         standing, last = self.standing, self.pace.last_change
+        # A dose by hand is cut sooner than a second change is made in a week.
+        undosed = standing.dosed_with(0).ahead(LOOK_AHEAD_DAYS) if standing.by_hand else None
         due, overdue = None, False
         for day, mixture in standing.ahead(LOOK_AHEAD_DAYS):
             chance = standing.chance_above(mixture)
             overdue |= chance > max(self.risk, standing.chance_below(mixture))
-            if not (overdue and due) and self._suits(day, mixture, last, self._rest(chance)):
+            need = standing.chance_above(next(undosed)[1]) if undosed else chance
+            if not (overdue and due) and self._suits(day, mixture, last, self._rest(need)):
                 due = day, mixture
             if overdue and due:
                 return Changes([self.sized(*due)])
@@ -140,7 +143,7 @@ class Planner(NamedTuple):
             return 7
         if chance > 0.5:
             return 1
-        return min(3 if chance > _CLEAR_NEED else 7, self.lasts)
+        return min(3 if chance > CLEAR_NEED else 7, self.lasts)
 
     def _suits(self, day: date, mixture: Mixture, last: date | None, rest: int) -> bool:
         pace = self.pace

@@ -1,19 +1,19 @@
 """When to dose nitrate next, and how much."""
 
 from datetime import date
-from math import ceil, floor, log10
+from math import ceil, floor, inf, log10
 from typing import NamedTuple
 
 from nitrate_cli.inference.mixture import Mixture
 from nitrate_cli.model.actions import Dose
 from nitrate_cli.model.belief import NITRATE
-from nitrate_cli.tanks.breaches import Breach
-from nitrate_cli.tanks.changes import Changes
+from nitrate_cli.tanks.breaches import Breach, carried_reading
+from nitrate_cli.tanks.changes import CLEAR_NEED, Changes
 from nitrate_cli.tanks.forecast import LOOK_AHEAD_DAYS
 from nitrate_cli.tanks.standing import DAY, Standing
 
 _LOW_RISK = 0.25  # a low level starves plants and kills nothing, so more doubt is accepted
-_RAISES, _CUTS = (1.25, 1.5, 2, 3), (0.75, 0.5, 0.25)  # of the usual dose
+_RAISES, _CUTS = (1.25, 1.5, 2), (0.75, 0.5, 0.25)  # of the usual dose
 _REST_DAYS = 3  # after a dose, unless a reading is still low
 _ROUNDS = 20
 
@@ -25,17 +25,24 @@ class PlannedDose(NamedTuple):
 
 
 def raised_dose(standing: Standing, risk: float, lasts: int) -> float:
-    """The usual dose, or the least larger one that keeps nitrate above its lower limit."""
+    """The usual dose, or the least larger one that keeps nitrate above its lower limit.
+
+    It is never raised so far that the upper limit is the one in danger.
+    """
     usual, first = standing.usual_dose, _next_dosing_day(standing)
     if not (usual and first and standing.limit.low):
         return usual
-    for ppm in (usual * times for times in (1, *_RAISES)):
+    found = usual
+    raises = (min(_measurable(usual * times), _largest(standing)) for times in _RAISES)
+    for ppm in (usual, *(ppm for ppm in raises if ppm > usual)):
         dosed = standing.dosed_with(ppm)
         days = [m for day, m in dosed.ahead((first - dosed.day).days + lasts - 1) if day > first]
-        below = max(map(dosed.chance_below, days), default=0)
-        if below <= max(risk, _LOW_RISK, *map(dosed.chance_above, days)):
+        if max(map(dosed.chance_above, days), default=0) > CLEAR_NEED:
             break
-    return ppm
+        found = ppm
+        if max(map(dosed.chance_below, days), default=0) <= max(risk, _LOW_RISK):
+            break
+    return found
 
 
 def next_dose(
@@ -46,17 +53,18 @@ def next_dose(
     risk: float,
     lasts: int,
 ) -> PlannedDose | None:
-    if standing.by_hand and (day := _next_dosing_day(standing)):
-        ppm = 0 if changes.descending else _that_fits(standing, day, raised, changes)
-        return PlannedDose(day, ppm, standing.usual_dose)
-    if not (low := standing.limit.low) or changes.descending:
-        return None
-
     # A low reading calls for a dose whatever the estimate, unless the model doubts it.
-    short = low - breach.carried if breach and not standing.is_doubted else 0
-    if standing.usual_dose and short <= 0:  # a declared habit is raised instead
+    low = standing.limit.low or 0
+    short = max(low - breach.carried, 0) if breach and not standing.is_doubted else 0
+    if standing.by_hand and (day := _next_dosing_day(standing)):
+        wanted = max(raised, _measurable(short))
+        ppm = 0 if changes.descending else _that_fits(standing, day, wanted, changes)
+        return PlannedDose(day, ppm, standing.usual_dose)
+    if not low or changes.descending:
         return None
-    due = _due(standing, changes, max(risk, _LOW_RISK), at_once=short > 0)
+    if standing.usual_dose and not short:  # a declared habit is raised instead
+        return None
+    due = _due(standing, changes, max(risk, _LOW_RISK), at_once=bool(short))
     ppm = _size(standing, *due, risk, 0 if standing.usual_dose else lasts, short) if due else 0
     return PlannedDose(due[0], ppm) if due and ppm else None
 
@@ -67,13 +75,28 @@ def _next_dosing_day(standing: Standing) -> date | None:
 
 
 def _that_fits(standing: Standing, day: date, wanted: float, changes: Changes) -> float:
-    """A dose is cut, or left out, rather than put the tank over its limit by the next day."""
-    first = {on: change for on, change in changes.schedule.items() if on <= day}
-    for ppm in (wanted, *(standing.usual_dose * share for share in _CUTS)):
-        *_, (_, after) = standing.dosed_with(ppm).ahead((day - standing.day).days + 1, first)
-        if standing.chance_above(after) < 0.5:
+    """A dose is cut, or left out, rather than put the tank at risk of its upper limit."""
+    undosed = standing.dosed_with(0)
+    *_, (_, before) = undosed.ahead((day - standing.day).days, changes.schedule)
+    usual, high = standing.usual_dose, standing.limit.high
+    # Nor may it undo the changes that cleared a high reading.
+    room = high - carried_reading(standing) if standing.test.face_value > high else inf
+    for ppm in (wanted, usual, *(_measurable(usual * share) for share in _CUTS)):
+        after = standing.after(before, action=Dose(ppm))
+        chance = max(map(standing.chance_above, undosed.extremes(day, after, 1)))
+        if ppm <= room and chance <= CLEAR_NEED:
             return ppm
     return 0
+
+
+def _largest(standing: Standing) -> float:
+    """What takes empty water to the middle of the band. More would trust a low reading too far."""
+    return ((standing.limit.low or 0) + standing.limit.high) / 2
+
+
+def _measurable(ppm: float) -> float:
+    """To the two digits that anyone can measure out."""
+    return float(f"{ppm:.2g}")
 
 
 def _due(
@@ -100,8 +123,8 @@ def _size(
     high, low = standing.limit.high, standing.limit.low or 0
     step = min(10.0 ** floor(log10(low)), 1) / 2
     headroom = high - float(mixture.marginal(NITRATE).quantile(1 - risk))
-    most = max(headroom, (low + high) / 2 - standing.level(mixture))
-    ppm = max(least, 0)
+    most = min(max(headroom, _largest(standing) - standing.level(mixture)), _largest(standing))
+    ppm = least
     for _ in range(_ROUNDS):  # plants that had run out take up some of each dose
         dosed = standing.after(mixture, action=Dose(ppm))
         ends = standing.extremes(day, dosed, lasts)

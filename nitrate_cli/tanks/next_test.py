@@ -18,7 +18,8 @@ from nitrate_cli.tanks.standing import Standing, entries_since
 
 _WEEK = timedelta(weeks=1)
 _ON_THE_WAY = timedelta(days=3)
-# Since the last test: before a change if the level is vague, before any change, and in any case.
+# Since the last test: before a change if the level is vague, before any change or while it is
+# dosed, and in any case.
 _IF_VAGUE, _BEFORE_ANY_CHANGE, _AT_THE_LATEST = (timedelta(days) for days in (14, 24, 42))
 _TOO_VAGUE = 0.17  # the level's sd, as a share of the limit
 _DILUTIONS = (2, 4, 10, 20, 50)
@@ -32,6 +33,7 @@ class Why(StrEnum):
     STOCK = "the stock has changed"
     BEFORE_CHANGE = "just before a change, it tells the most"
     BEFORE_DOSE = "the dose may not be needed yet"
+    DOSING = "to check that the dose still suits"
     TAP = "it may be rising faster than the tap test suggests"
     ROUTINE = "the estimate needs checking by then"
     OVERDUE = "nothing can be advised without it"
@@ -63,6 +65,8 @@ def next_test(
     elif changes.descending or side_of(standing.test.face_value, standing.limit):
         daily = breach and breach.above and not pace.is_weekly
         days.append((last + (_ON_THE_WAY if daily else _WEEK), Why.PROGRESS))
+    if standing.usual_dose:
+        days.append((last + _BEFORE_ANY_CHANGE, Why.DOSING))
     if not standing.knows_rate:
         days.append((last + _WEEK, Why.RATE))
     days += [(e.when.date() + _WEEK, Why.STOCK) for e in since if e.action == StockChange()]

@@ -50,7 +50,7 @@ def dose_step(dose: PlannedDose, standing: Standing) -> Step:
     if dose.ppm == dose.usual:
         text = f"Dose the usual {amount} on {day}."
     elif dose.ppm < dose.usual:
-        text = f"Dose only {amount} on {day}: the usual {usual} would pass the limit."
+        text = f"Dose only {amount} on {day}: the usual {usual} could pass the limit."
     else:
         extra = f", in place of the usual {usual}" if dose.usual else ""
         low = significant(standing.limit.low)
