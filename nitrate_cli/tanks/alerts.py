@@ -30,9 +30,9 @@ def reading_alert(breach: Breach, tank: Tank, today: date, doubted: bool = False
         f"{dated(breach.day, today)}, {'above' if above else 'below'} "
         f"{limit_name(tank, parameter, breach.edge)}."
     )
-    deadly = breach.is_poison or (parameter is Parameter.OXYGEN and not above)
+    deadly = breach.is_poison or breach.kills_in_hours
     if deadly:
-        text += f" That can kill fish within {'days' if above else 'hours'}."
+        text += f" That can kill fish within {'days' if breach.is_poison else 'hours'}."
     if doubted:
         text += " That is far from what was expected, but only a retest can rule it out."
     if breach.note:

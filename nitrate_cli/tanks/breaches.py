@@ -10,7 +10,13 @@ from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.logbook.settings import Limit
 from nitrate_cli.model.actions import Change, Dose, TopUp
 from nitrate_cli.tanks.limits import bound_of, readings_of, side_of
-from nitrate_cli.tanks.safety import AMMONIA_IN_CLEAN_WATER, POISONS, UNTESTED_AFTER, free_ammonia
+from nitrate_cli.tanks.safety import (
+    AMMONIA_IN_CLEAN_WATER,
+    LETHAL_BEYOND,
+    POISONS,
+    UNTESTED_AFTER,
+    free_ammonia,
+)
 from nitrate_cli.tanks.standing import DAY, Standing, entries_since
 
 
@@ -35,6 +41,12 @@ class Breach(NamedTuple):
     @property
     def is_poison(self) -> bool:
         return self.parameter in POISONS and self.above
+
+    @property
+    def kills_in_hours(self) -> bool:
+        suffocates = self.parameter is Parameter.OXYGEN and not self.above
+        lethal = LETHAL_BEYOND.get(self.parameter)
+        return suffocates or bool(lethal and side_of(self.value, lethal, self.bound))
 
 
 def nitrate_breach(standing: Standing) -> Breach | None:
@@ -66,7 +78,8 @@ def carried_reading(standing: Standing) -> float:
 def other_breaches(tank: Tank, limits: Mapping[Parameter, Limit], today: date) -> list[Breach]:
     """Only a retest clears these."""
     found = []
-    for parameter, limit in limits.items():
+    unstated = {p: limit for p, limit in LETHAL_BEYOND.items() if p not in tank.settings.limits}
+    for parameter, limit in {**limits, **unstated}.items():
         for level in (_latest(tank, parameter, limit), _noted(tank, parameter, limit, today)):
             if level is None or level.value is None:
                 continue

@@ -17,7 +17,6 @@ from nitrate_cli.tanks.steps import change_sentence, why_slowly
 from nitrate_cli.words import listed
 
 _DAYS_TO_A_RETEST = {  # and a week for the rest
-    Parameter.OXYGEN: 0,
     Parameter.NITRATE: 0,  # that stands only in a note
     **dict.fromkeys((*POISONS, Parameter.PH, Parameter.TEMPERATURE, Parameter.SALINITY), 1),
 }
@@ -31,6 +30,9 @@ def first_aid(
     if any(each.parameter is Parameter.OXYGEN and not each.above for each in breaches):
         text = f"Add an air stone or stir the surface on {day_name(today)}, and do not feed."
         yield Step(today, "aerate", text)
+    if any(each.parameter is Parameter.TEMPERATURE and each.kills_in_hours for each in breaches):
+        text = f"Turn off the heater and lights on {day_name(today)}, and blow air over the water."
+        yield Step(today, "cool it", text)
     if change:
         text = f"{change_sentence(change, pace)}. {why_slowly(change, pace)}"
         yield Step(change.day, f"change {change.share:.0%}", text.strip())
@@ -40,6 +42,7 @@ def retests(
     breaches: Sequence[Breach], tank: Tank, limits: Mapping[Parameter, Limit], today: date
 ) -> list[Step]:
     due = {b.parameter: b.day + timedelta(_DAYS_TO_A_RETEST.get(b.parameter, 7)) for b in breaches}
+    due |= {each.parameter: each.day for each in breaches if each.kills_in_hours}
     if poisoned := any(each.is_poison for each in breaches):
         advice = " Feed little, and test daily until that reads inside the limit."
     else:

@@ -31,6 +31,8 @@ ASSUMED_LIMITS: Mapping[Water, Mapping[Parameter, Limit]] = {
     # A pond's total ammonia is judged only where its free ammonia is not known.
     Water.POND: {Parameter.AMMONIA: Limit(1), Parameter.NITRITE: Limit(1), **_EVERYWHERE},
 }
+# Species differ too much for a limit on these, but no tank's fish outlive such a reading.
+LETHAL_BEYOND = {Parameter.PH: Limit(10, 4), Parameter.TEMPERATURE: Limit(36)}
 # Liquid kits often show this much total ammonia in clean water, so it proves no free ammonia.
 AMMONIA_IN_CLEAN_WATER = 0.25
 POISONS = (Parameter.AMMONIA, Parameter.FREE_AMMONIA, Parameter.NITRITE)

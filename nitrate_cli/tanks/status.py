@@ -28,8 +28,8 @@ class Reason(StrEnum):
 class Urgency(IntEnum):
     """The lowest comes first."""
 
-    DEADLY = 0  # ammonia, nitrite or oxygen was measured past its limit
-    LOOMING = 1  # one of those is forecast to pass it
+    DEADLY = 0  # ammonia, nitrite or oxygen was measured past its limit, or a lethal pH or heat
+    LOOMING = 1  # one of the first three is forecast to pass it
     OUTSIDE = 2  # any other reading is past its limit
     UNCHECKED = 3
     NEARING = 4

@@ -107,6 +107,10 @@ def test_a_dose_clears_a_low_reading(status):
         ([(0, "nitrite", 1), (0, "salinity", 35)], ()),
         ([(0, "oxygen", 3)], ("reading",)),
         ([(0, "ph", 5)], ()),
+        ([(0, "ph", 3.8)], ("reading",)),
+        ([(0, "temperature", 38)], ("reading",)),
+        ([(0, "temperature", 86)], ()),
+        ([(1, "limit", "temperature none"), (0, "temperature", 38)], ()),
         ([(1, "limit", "ammonia 0"), (0, "ammonia", 0)], ()),
         ([(1, "limit", "pH 6.5 to 7.5"), (0, "ph", 6)], ("reading",)),
         ([(0, "ph", "blue")], ()),
@@ -189,3 +193,9 @@ def test_a_logbook_with_two_rows_a_day_is_not_taken_for_a_pond(nitrate, write, h
 def test_a_limit_of_zero_in_a_neglected_tank(status):
     found = status((0, "tank test", 10), (0, "limit", "ammonia 0"), (0, "ammonia", 0.25))
     assert (found.reasons, found.change_percent) == (("reading",), 50)
+
+
+def test_lethal_heat_calls_for_first_aid_and_a_retest_at_once(status):
+    found = status(*kept(10), (0, "temperature", 38))
+    assert (found.is_deadly, found.next_test) == (True, TODAY)
+    assert found.steps[0].text.startswith("Turn off the heater")
