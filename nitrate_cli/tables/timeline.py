@@ -80,7 +80,7 @@ def read_timeline(table: Table, used: Iterable[int | None]) -> Timeline:
             try:
                 if day is None:
                     raise errors.get(text) or _no_such_day(text, stamps.get(text), order)
-                clock = stamps[text].clock if not time or is_blank(time) else parse_time(time)
+                clock = _clock(stamps[text], time) if time else stamps[text].clock
                 dated.append((day, clock, row))
             except CellError as error:
                 if isinstance(error, NoYearError) and not stamps:  # once is enough
@@ -107,6 +107,13 @@ def read_timeline(table: Table, used: Iterable[int | None]) -> Timeline:
 def latest_plausible_day(as_of: date | None, today: date) -> date:
     """Anything measured later is misdated. Two days allow for time zones and a slow clock."""
     return max(today + timedelta(days=2), as_of or date.min)
+
+
+def _clock(stamp: Stamp, time: str) -> Clock | None:
+    """A word such as "evening" says less than an hour beside the date, unless that is midnight."""
+    has_hour = stamp.clock and stamp.clock.since_midnight
+    is_vaguer = is_blank(time) or (has_hour and not any(map(str.isdigit, time)))
+    return stamp.clock if is_vaguer else parse_time(time)
 
 
 def _in_use(table: Table, used: Iterable[int | None]) -> list[bool]:

@@ -72,6 +72,12 @@ def test_a_time_column(text, hour, minute):
     assert found.rows[0].when == datetime(2026, 4, 19, hour, minute)
 
 
+@pytest.mark.parametrize(("day", "hour"), [("2026-04-19 16:00", 16), ("2026-04-19 00:00", 18)])
+def test_a_shifts_name_gives_way_to_the_hour_beside_the_date(day, hour):
+    found = timeline(f"{day};evening", header="date;shift")
+    assert found.rows[0].when == datetime(2026, 4, 19, hour)
+
+
 def test_offsets_give_true_gaps():
     rows = timeline("2026-03-29T01:30+01:00", "2026-03-29T03:30+02:00", "2026-03-29T02:30Z").rows
     assert [(row.when - rows[0].when).seconds for row in rows] == [0, 3600, 7200]
