@@ -8,9 +8,10 @@ from nitrate_cli.tables.headers import bare_name
 # A name comes before any that is a part of it.
 _ELSEWHERE = {
     "ammonia nitrogen": "氨氮",
-    "ammonia": "amonyak аммиак аммоний аміак амоній αμμωνία アンモニア 암모니아 氨",
+    "ammonia": "amonyak аммиак аммоний аміак амоній αμμωνία αμμωνια アンモニア 암모니아 氨 "
+    "แอมโมเนีย أمونيا अमोनिया অ্যামোনিয়া",
     "nitrite": "azotyny dusitany nitriitti нитриты нитрит нітрити нітрит νιτρώδη "
-    "亚硝酸盐 亞硝酸鹽 亜硝酸塩 亚硝酸 亞硝酸 亜硝酸 아질산염 아질산",
+    "亚硝酸盐 亞硝酸鹽 亜硝酸塩 亚硝酸 亞硝酸 亜硝酸 아질산염 아질산 ไนไตรท์ نتريت",
     "nitrate": "azotany dusičnany dusicnany нитраты нитрат нітрати нітрат νιτρικά "
     "硝酸盐 硝酸鹽 硝酸塩 硝酸 질산염",
 }
