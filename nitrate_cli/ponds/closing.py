@@ -8,7 +8,7 @@ from nitrate_cli.ponds.pond import Pond
 
 class Closing(NamedTuple):
     day: date
-    in_doubt: bool = False  # a recent reading of that day may have come before it, or after
+    in_doubt: bool = False  # a recent reading of that day may not have come before it
 
 
 def closing(pond: Pond, now: datetime) -> Closing | None:
@@ -22,5 +22,5 @@ def closing(pond: Pond, now: datetime) -> Closing | None:
     if last.date() > day or (at and last > at):
         return None
     # A row with no time of its own has that of the row above it, or midnight.
-    came_before = at and last < at and last.time() != time.min and pond.times[-2:].is_unique
+    came_before = at and last < at <= now and last.time() != time.min and pond.times[-2:].is_unique
     return Closing(day, not came_before and not pond.is_overdue(last, pond.usual_gap, now))

@@ -93,7 +93,7 @@ def _troubles(
 
 def _doubt(pond: Pond, shut: Closing) -> str:
     return (
-        f"It was closed on {day_name(shut.day)}, but a reading of that day may have come after. "
+        f"It is logged as closed on {day_name(shut.day)}, but may have held fish at that reading. "
         f"If it holds no fish, close it again {'at a later time' if pond.timed else 'a day later'}."
     )
 

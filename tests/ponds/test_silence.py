@@ -100,6 +100,7 @@ def test_a_stale_pond_in_danger_is_told_once_to_test(status):
         (" 05:00", 1.2, "alert", "alert"),
         (" 05:00", 6, "fine", "alert"),
         (" 07:00", 1.2, "closed", "closed"),
+        (" 23:00", 1.2, "alert", "closed"),
         (" 06:00", 1.2, "alert", "closed"),
         ("", 1.2, "alert", "closed"),
         ("", "gasping", "alert", "closed"),
