@@ -103,7 +103,7 @@ class Collection:
         for each in self.files(file):
             with suppress(InputError):
                 source = self.source(each)
-                found += [Place(source, name) for name in _names(source)]
+                found += [Place(source, name) for name in source.names()]
         return found
 
     def require_readable(self, file: str | None = None) -> None:
@@ -256,12 +256,6 @@ def tagged(file: str, entries: Iterable[Logged]) -> list[Logged]:
 def _tag(file: str) -> str:
     """Two files may hold the very same row."""
     return hashlib.sha256(ascii(file).encode()).hexdigest()[:8]
-
-
-def _names(source: Log) -> list[str]:
-    if isinstance(source, Logbook):
-        return source.names()
-    return [pond.name or source.path.stem for pond in source.contents(source.day(None)).ponds]
 
 
 def _is_elsewhere(error: InputError) -> bool:

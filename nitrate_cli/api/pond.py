@@ -179,6 +179,10 @@ class PondTable(Editable[Farm]):
     def variable_named(self, name: str, names: Sequence[str]) -> str | None:
         return one_variable_named(name, names)
 
+    def names(self) -> list[str]:
+        """Of its ponds. A nameless one has its file's stem."""
+        return [pond.name or self.path.stem for pond in self.contents(self.day(None)).ponds]
+
     def _given(self, entries: Sequence[NewEntry]) -> list[Given]:
         """Later rows follow the first, and dawn can be forecast only from rows with times.
 
