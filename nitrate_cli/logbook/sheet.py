@@ -10,9 +10,9 @@ from nitrate_cli.logbook.events import SETTINGS, Event, is_reading
 from nitrate_cli.logbook.records import Fault, Record, Records, Weight
 from nitrate_cli.logbook.remarks import find_remarks, keep_levels, tests_of_the_tap
 from nitrate_cli.logbook.rows import read_records
-from nitrate_cli.logbook.unused import unclear_columns
+from nitrate_cli.logbook.unused import merged_tanks, unclear_columns
 from nitrate_cli.tables.cells import Row, is_blank
-from nitrate_cli.tables.names import by_name, doubtful_names, name_key, problems_by_name
+from nitrate_cli.tables.names import by_name, name_key, problems_by_name
 from nitrate_cli.tables.order import oldest_first
 from nitrate_cli.tables.table import Table
 from nitrate_cli.tables.timeline import DatedRow, read_timeline
@@ -60,7 +60,7 @@ def read_sheet(
 
     remarks = find_remarks(table, columns, timeline, records)
     found += tests_of_the_tap(remarks, records, columns.tank)
-    found += _merged_tanks(table, columns, timeline.rows, records)
+    found += merged_tanks(table, columns, timeline.rows, records)
 
     for_all = {
         line
@@ -86,15 +86,6 @@ def read_sheet(
         key = name_key(dated.row.cell(columns.tank))
         asides.setdefault(key if key in names else "", []).append(dated)
     return Sheet(names, rows, faults, records, asides)
-
-
-def _merged_tanks(
-    table: Table, columns: Columns, rows: list[DatedRow], records: Records
-) -> Iterator[Fault]:
-    if columns.tank is None and (unused := columns.unused(table)):
-        read = [d for d in rows if any(is_reading(r.event) for r in records.by_line[d.row.line])]
-        for problem in doubtful_names(table, read, unused):
-            yield Fault(problem, Weight.UNCHECKED, "")
 
 
 def _take_out_readings(unnamed: list[DatedRow], records: Records) -> Iterator[Fault]:

@@ -1,27 +1,32 @@
 """Columns that are not read, yet may hold what kills fish. No tank is fine while they might."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 
 from nitrate_cli.errors import CellError, Code, Problem, quoted
 from nitrate_cli.logbook.columns import Columns, abbreviations, nitrite_or_nitrate
-from nitrate_cli.logbook.events import Event, may_measure
+from nitrate_cli.logbook.events import Event, Topic, is_reading, may_measure
 from nitrate_cli.logbook.headers import TAP_WORDS, has_word, might_be_change, might_be_dose
-from nitrate_cli.logbook.measurements import parse_measurement
+from nitrate_cli.logbook.measurements import Measured, parse_measurement
 from nitrate_cli.logbook.parameters import DEADLY, Parameter
 from nitrate_cli.logbook.quantities import Quantity, is_about_something_else, parameters_mentioned
-from nitrate_cli.logbook.records import Fault, Weight
-from nitrate_cli.tables.cells import is_blank, starts_with_number
+from nitrate_cli.logbook.records import Fault, Records, Weight
+from nitrate_cli.model.kit import Reading
+from nitrate_cli.tables.cells import is_blank, name_key, starts_with_number
 from nitrate_cli.tables.everyday import heads_names, is_everyday
 from nitrate_cli.tables.headers import bare_name
-from nitrate_cli.tables.names import by_name
+from nitrate_cli.tables.names import by_name, doubtful_names
 from nitrate_cli.tables.order import oldest_first
 from nitrate_cli.tables.table import Table
-from nitrate_cli.tables.timeline import Timeline
+from nitrate_cli.tables.timeline import DatedRow, Timeline
 from nitrate_cli.words import listed
 
 _OF_THE_CYCLE = (Parameter.AMMONIA, Parameter.NITRITE, Parameter.NITRATE)
 _TRACE, _TOP_OF_CHARTS = 0.25, 10  # ppm, of ammonia and nitrite kits
+_FAINT_NITRATE = 2.5  # ppm, which few charts tell from none
+_ENOUGH_TO_SHOW_CLEAN = 4  # readings, of which a living tank has some under 1 ppm of a poison
 # No header; a start like that of either name; a concentration; another script.
 _HINT_OF_A_TEST = r"(?i)^\W*(?:$|[an]\w{0,3}\b|am|nit)|ppm|mg\W*l|[^\0-\u024f]"
 _LONGEST_ABBREVIATION = 4
@@ -64,6 +69,28 @@ def unclear_columns(table: Table, columns: Columns, timeline: Timeline) -> Itera
                 yield from (Fault(problem, weight, name) for name in names)
 
 
+def merged_tanks(
+    table: Table, columns: Columns, rows: list[DatedRow], records: Records
+) -> Iterator[Fault]:
+    if columns.tank is None and (unused := columns.unused(table)):
+        read = [d for d in rows if any(is_reading(r.event) for r in records.by_line[d.row.line])]
+        for problem in doubtful_names(table, read, unused, partial(_read_apart, read, records)):
+            yield Fault(problem, Weight.UNCHECKED, "")
+
+
+def _read_apart(rows: list[DatedRow], records: Records, column: int) -> bool:
+    """Whether one name's latest reading could hide another's that is over a swatch higher."""
+    latest: dict[Topic, dict[str, float]] = defaultdict(dict)
+    for dated in oldest_first(rows):
+        for _, event, value, *_ in records.by_line[dated.row.line]:
+            name = name_key(dated.row.cell(column))
+            if event is Event.TANK_TEST and isinstance(value, Reading):
+                latest[event][name] = max(*value.numbers, _FAINT_NITRATE) * value.dilution
+            elif event in DEADLY and isinstance(value, Measured):
+                latest[event][name] = max(value.value or 0, _TRACE / 2)
+    return any(max(levels.values()) > 2 * min(levels.values()) for levels in latest.values())
+
+
 def _misnamed(header: str, table: Table, measured: set[Parameter]) -> Parameter | None:
     """The deadly parameter that a header misspells, or gives in a unit that is not known."""
     role = may_measure(header)
@@ -92,6 +119,8 @@ def _suspicion(header: str, cells: list[str], lacking: list[Parameter]) -> Weigh
     levels = sorted(level for level in written if level is not None)
     if 2 * len(levels) <= len(written) or levels[len(levels) // 2] > _TOP_OF_CHARTS:
         return None
+    if levels[0] >= 1 and len(levels) >= _ENOUGH_TO_SHOW_CLEAN:
+        return Weight.NOTICE
     is_like_a_chart = levels[0] == 0 and any(0 < level < 1 for level in levels)
     is_cryptic = levels[0] < 1 and len(bare_name(header)) <= _LONGEST_ABBREVIATION
     is_likely = is_like_a_chart or is_cryptic or re.search(_HINT_OF_A_TEST, header)

@@ -12,7 +12,8 @@ _EVERYDAY = """
     fish stock shrimp snail fry egg death dead loss losses mortality plant coral algae
     fed feed feeding food meal pellet flake futter comida nourriture voer
     iron fe eisen hierro fer ijzer potassium k kalium copper cu kupfer chlorine chloride cl cl2
-    silicate si sio2 co2 iodine strontium boron salt ec conductivity orp turbidity ntu par
+    buffer equilibrium vodka vinegar zorb amount amt average avg фосфаты
+    silica silicate si sio2 co2 iodine strontium boron salt ec conductivity orp turbidity ntu par
     light weather rain wind depth flow filter media clean cleaned maintenance task job done
     status state condition health behaviour behavior clarity colour color smell mood phase stage
     method brand kit device product treatment medication conditioner prime bacteria category tag

@@ -1,6 +1,7 @@
 """Several tanks or ponds in one file are kept apart."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import groupby
 from typing import TypeVar
 
@@ -79,13 +80,20 @@ def refuse_mixed_series(table: Table, rows: Sequence[DatedRow]) -> None:
 
 
 def doubtful_names(
-    table: Table, rows: Sequence[DatedRow], columns: Iterable[int]
+    table: Table,
+    rows: Sequence[DatedRow],
+    columns: Iterable[int],
+    read_apart: Callable[[int], bool] = lambda column: True,
 ) -> Iterator[Problem]:
-    """Of these unused columns, those that may name several waters, though no date repeats."""
+    """Of these unused columns, those that may name several waters, though no date repeats.
+
+    Any words may take turns, so those count only where their rows `read_apart`.
+    """
     in_order = [dated.row for dated in oldest_first(rows)]
     for column in () if "tank" in table.options.columns else columns:
         header = table.header.cell(column)
-        if _may_name_waters(header, list(map(name_key, cells_of(in_order, column)))):
+        cells = list(map(name_key, cells_of(in_order, column)))
+        if _may_name_waters(header, cells, partial(read_apart, column)):
             shown = listed(map(quoted, dict.fromkeys(filter(None, table.cells(column)))), most=3)
             yield Problem(
                 f"{shown}, under {quoted(header)}, may be different waters, but are read as one.",
@@ -96,7 +104,7 @@ def doubtful_names(
             )
 
 
-def _may_name_waters(header: str, cells: list[str]) -> bool:
+def _may_name_waters(header: str, cells: list[str], read_apart: Callable[[], bool]) -> bool:
     """Names take turns, unlike the stages of one tank's life; or else they sound like tanks."""
     distinct = {cell for cell in set(cells) if not is_blank(cell)}
     if len(distinct) < 2 or names_note(header):
@@ -111,7 +119,7 @@ def _may_name_waters(header: str, cells: list[str]) -> bool:
         return True
     recur = take_turns and 3 * len(distinct) <= 2 * len(names)
     are_names = not is_everyday(header) and all(map(could_be_a_name, distinct))
-    return recur and (are_names or heads_labels(header))
+    return recur and (are_names or heads_labels(header)) and read_apart()
 
 
 def _parts_waters(header: str, column: int, rows: Sequence[DatedRow]) -> bool:

@@ -98,15 +98,38 @@ def test_unknown_numbers_alert_for_their_own_tank_even_on_a_row_of_their_own(rea
         ("# Qux", "Left Right Left Right", ""),
     ],
 )
-@pytest.mark.parametrize("layout", [("nitrate", "10"), ("event,value", "nitrate,10")])
+@pytest.mark.parametrize("layout", [("nitrate", ""), ("event,value", "nitrate,")])
 def test_a_column_that_may_name_tanks_alerts_and_refuses_nothing(
     reasons, layout, header, cells, reason
 ):
-    rows = (f"2026-01-0{day},{cell},{layout[1]}\n" for day, cell in enumerate(cells.split(), 1))
+    days = zip(range(1, 5), cells.split(), (20, 5, 20, 5), strict=True)
+    rows = (f"2026-01-0{day},{cell},{layout[1]}{level}\n" for day, cell, level in days)
     log = f"date,{header},{layout[0]}\n{''.join(rows)}"
     assert reasons(log) == {"tank": reason}
     assert not contents_of(log).problems
     assert not contents_of(log, {"columns": {"tank": ""}}).unread
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "reason"),
+    [
+        ("10,0", "20,0.25", ""),
+        ("0,0", "5,0", ""),
+        ("40,0", "10,0", "unread"),
+        ("10,1", "10,0", "unread"),
+    ],
+)
+def test_words_that_take_turns_alert_only_while_one_could_hide_another(
+    reasons, first, second, reason
+):
+    rows = f"2026-01-01,macro,{first}\n2026-01-02,micro,{second}\n"
+    rows += rows.replace("01-01", "01-03").replace("01-02", "01-04")
+    assert reasons(f"date,Fert,nitrate,ammonia\n{rows}") == {"tank": reason}
+
+
+def test_a_count_is_not_taken_for_a_poison(reasons):
+    rows = "".join(f"2026-01-0{day},10,4\n" for day in range(1, 5))
+    assert reasons(f"date,nitrate,Amanos\n{rows}") == {"tank": ""}
 
 
 def test_such_a_log_still_takes_entries(nitrate, write):
