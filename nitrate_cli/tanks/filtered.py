@@ -13,9 +13,10 @@ from nitrate_cli.tanks.track import bank_for
 
 RECENT, RECENT_ENTRIES = timedelta(weeks=8), 25  # what views show of the past
 _MOST_STEPS_KEPT = 200
-# The filter's memory leaves a test 1/38,000 of its say after so many more. A meter can log those
-# in days, which is too soon for the tank to have changed, so the last year always counts.
-_TELLING_TESTS, _TELLING_TIME = 1500, timedelta(days=365)
+# A tank test has no say left once all of these have followed it. The filter's memory leaves it
+# under 0.1% after so many more, but a tank needs time to change, and only tap tests
+# replace what the old tank tests told of the tap.
+_LATER_TESTS, _LATER_TAP_TESTS, _LATER_TIME = 1000, 12, timedelta(days=365)
 _RETIRED_AT_ONCE = 100  # tests, so that only one new test in so many starts the run afresh
 
 
@@ -61,9 +62,17 @@ def run_through(tank: Tank, model: Model, earlier: Filtered | None = None) -> Fi
 
 def _still_telling(entries: list[Entry]) -> list[Entry]:
     """All but the tank tests that the filter would have forgotten by the end."""
-    tests = [at for at, entry in enumerate(entries) if entry.event is Event.TANK_TEST]
-    long_ago = entries[tests[-1]].when - _TELLING_TIME
-    old = bisect_left(tests, long_ago, key=lambda at: entries[at].when)
-    retired = max(min(old, len(tests) - _TELLING_TESTS), 0)
+    tests, taps = (
+        [at for at, entry in enumerate(entries) if entry.event is event]
+        for event in (Event.TANK_TEST, Event.TAP_TEST)
+    )
+    if len(tests) < _LATER_TESTS or len(taps) < _LATER_TAP_TESTS:
+        return entries
+    long_ago = entries[tests[-1]].when - _LATER_TIME
+    retired = min(
+        len(tests) - _LATER_TESTS,
+        bisect_left(tests, taps[-_LATER_TAP_TESTS]),
+        bisect_left(tests, long_ago, key=lambda at: entries[at].when),
+    )
     first = tests[retired - retired % _RETIRED_AT_ONCE]
     return [e for e in entries[:first] if e.event is not Event.TANK_TEST] + entries[first:]

@@ -10,6 +10,7 @@ import argparse
 import compileall
 import csv
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -80,6 +81,7 @@ CASES = [
     *((f"nitrate {words}", "kalman decade.csv", most) for words, most in [
         ("status decade.csv", None),
         ("forecast decade.csv", 0.5),
+        ("forecast untested-tap.csv", 0.5),  # where every tank test still counts
         ("filter decade.csv --format csv", 0.7),
         ("add grown.csv tank 15", None),
         ("report decade.csv --output page.html", None),
@@ -134,6 +136,7 @@ def write_inputs(folder):
         ),
         "decade.csv": (decade := daily.logbook(3400, 13, end)),
         "grown.csv": decade,
+        "untested-tap.csv": re.sub(".*tap test.*\n", "", decade),
         "pond-1000.csv": pond_table(1000, 17, range(24), end, gaps=0.1),
         "century.csv": daily.logbook(34_000, 14, end),
         "pond-70.csv": pond_table(70, 15, last_day=end, gaps=0.1),

@@ -12,7 +12,7 @@ from nitrate_cli.tanks.track import bank_for
 from tests.building import tank_of
 from tests.simulated import Keeper
 
-LONG = tank_of(Keeper(test_days=1, q=0).logbook(1810, seed=5))
+LONG = tank_of(Keeper(test_days=1, q=0).logbook(1310, seed=5))
 
 
 def numbers(step):
@@ -39,8 +39,13 @@ def test_every_test_counts_where_the_model_may_forget_nothing(model):
     assert run_through(LONG, model).followed == LONG.entries
 
 
+def test_every_test_counts_where_the_tap_has_not_been_tested_since():
+    kept = [e for at, e in enumerate(LONG.entries) if e.event != "tap test" or at < 400]
+    assert run_through(LONG._replace(entries=kept), Model()).followed == kept
+
+
 def test_the_last_year_counts_however_often_a_meter_is_read():
-    hours = (datetime(2026, 1, 1) + timedelta(hours=hour) for hour in range(1700))
-    rows = "".join(f"{when},tank test,20\n" for when in hours)
+    hours = (datetime(2026, 1, 1) + timedelta(hours=hour) for hour in range(1200))
+    rows = "".join(f"{when},tank test,20\n{when},tap test,5\n" for when in hours)
     tank = tank_of(f"date,event,value\n2026-01-01 00:00:00,kit,meter\n{rows}")
     assert run_through(tank, Model()).followed == tank.entries
