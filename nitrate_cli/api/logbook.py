@@ -1,7 +1,7 @@
 """A logbook, and the answers that it gives."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import date, datetime, time
 from functools import partial
 from typing import Unpack
@@ -10,7 +10,7 @@ import numpy as np
 
 from nitrate_cli.api import options
 from nitrate_cli.api.answers import Answers
-from nitrate_cli.api.cores import on_every_core
+from nitrate_cli.api.cores import Outcome, on_every_core
 from nitrate_cli.api.editing import Editable
 from nitrate_cli.api.models import chosen_model
 from nitrate_cli.api.options import ALERT_DAYS, ALERT_RISK, INTERVAL, RISK, Day
@@ -84,18 +84,11 @@ class Logbook(Editable[Contents]):
         interval: float | str = INTERVAL,
         once: bool = False,
     ) -> Statuses:
-        """Each tank, the most urgent first. A bad row is an alert, and hides nothing else.
-
-        A caller who asks only `once` needs no answer kept, so many tanks may share the cores.
-        """
+        """Each tank, the most urgent first. A bad row is an alert, and hides nothing else."""
         asked = self._question(as_of, interval, risk)
         contents = self.contents(self.day(as_of))
         tanks = self._tanks(contents, tank)
-
-        def status_of(tank: Tank) -> Status:
-            return self._answers.of(tank, asked).status
-
-        found = on_every_core(status_of, tanks) if once else list(map(status_of, tanks))
+        found = _each(lambda tank: self._answers.of(tank, asked).status, tanks, once)
         found += [] if tank else self._unowned(contents, asked)
         return Statuses(found, notices_about(tanks, contents))
 
@@ -118,15 +111,15 @@ class Logbook(Editable[Contents]):
         dose: str | float | None = None,
         interval: float | str = INTERVAL,
         skip_unread: bool = False,
+        once: bool = False,
     ) -> Results[TankForecast]:
         """The days ahead, with no change but the tank's habits and any that is tried."""
         what_if = WhatIf.checked(change, on, every, dose, self.clock().date())
         asked = self._question(as_of, interval)
         tanks, notices = self._tested(as_of, tank, skip_unread)
         dated = self.day(as_of) is not None
-        return Results(
-            (self._answers.forecast(t, asked, days, what_if, dated) for t in tanks), notices
-        )
+        ahead = _each(lambda t: self._answers.forecast(t, asked, days, what_if, dated), tanks, once)
+        return Results(ahead, notices)
 
     def alerts(
         self,
@@ -139,14 +132,15 @@ class Logbook(Editable[Contents]):
         every: int | None = None,
         dose: str | float | None = None,
         interval: float | str = INTERVAL,
+        once: bool = False,
     ) -> Results[TankAlert]:
         """The tanks in trouble, as `status` judges them but for `days`, `risk` and a what-if."""
         what_if = WhatIf.checked(change, on, every, dose, self.clock().date())
         asked, risk = self._question(as_of, interval), options.share("risk", risk)
         contents, dated = self.contents(self.day(as_of)), self.day(as_of) is not None
         options.count("days", days, 0, options.MOST_DAYS)
-        found = [TankAlert(None, status, None) for status in self._unowned(contents, asked)]
-        for tank in self._tanks(contents, None):
+
+        def judged(tank: Tank) -> TankAlert | None:
             answer, ahead = self._answers.of(tank, asked), None
             status = answer.status
             if answer.standing:
@@ -154,8 +148,11 @@ class Logbook(Editable[Contents]):
             if ahead and answer.level:
                 changes = ahead.ahead.changes
                 status = with_forecast_alerts(status, ahead.standing, days, risk, changes)
-            found.append(TankAlert(tank.name, status, ahead))
-        return Results(sorted((a for a in found if a.status.alerts), key=lambda a: a.status.rank))
+            return TankAlert(tank.name, status, ahead) if status.alerts else None
+
+        found = [TankAlert(None, status, None) for status in self._unowned(contents, asked)]
+        found += filter(None, _each(judged, self._tanks(contents, None), once))
+        return Results(sorted(found, key=lambda alert: alert.status.rank))
 
     def plan(
         self,
@@ -167,6 +164,7 @@ class Logbook(Editable[Contents]):
         risk: float | str = RISK,
         interval: float | str = INTERVAL,
         skip_unread: bool = False,
+        once: bool = False,
     ) -> Results[TankPlan]:
         """The next things to do, as `status` gives them, and the routines that would hold."""
         for name, days in (("every", every), ("away", away)):
@@ -175,9 +173,8 @@ class Logbook(Editable[Contents]):
         asked = self._question(as_of, interval, risk, every or LASTS_DAYS)
         tanks, notices = self._tested(as_of, tank, skip_unread)
         intervals = (every,) if every else USUAL_ROUTINES
-        return Results(
-            (self._answers.plan(each, asked, intervals, away) for each in tanks), notices
-        )
+        plans = _each(lambda tank: self._answers.plan(tank, asked, intervals, away), tanks, once)
+        return Results(plans, notices)
 
     def filter(
         self,
@@ -292,3 +289,8 @@ class Logbook(Editable[Contents]):
         names = listed(quoted(tank.name or "") for tank in untested)
         left_out = [f"Left out, with no tank test yet: {names}."] if untested else []
         return tested, [*dangers, *notices_about(tanks, contents), *left_out]
+
+
+def _each(work: Callable[[Tank], Outcome], tanks: list[Tank], once: bool) -> list[Outcome]:
+    """A caller who asks only `once` needs no answer kept, so many tanks may share the cores."""
+    return on_every_core(work, tanks) if once else list(map(work, tanks))

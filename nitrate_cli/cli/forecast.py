@@ -66,7 +66,7 @@ def forecast(
     tried: dict[str, Any] = what_if._asdict() | {"on": what_if.on or (), "interval": out.interval}
     if alert:
         horizon = ALERT_DAYS if days is None else days
-        troubled = logbook.alerts(horizon, as_of, risk=risk, **tried)
+        troubled = logbook.alerts(horizon, as_of, risk=risk, once=True, **tried)
         try:
             if plot:
                 _draw(plot, logbook.forecast(horizon, as_of, skip_unread=True, **tried))
@@ -81,7 +81,7 @@ def forecast(
         out.alert(results, [each.status for each in troubled])
         return
 
-    found = logbook.forecast(days, as_of, **tried)
+    found = logbook.forecast(days, as_of, once=True, **tried)
     if plot:
         _draw(plot, found)
     if out.chosen_format is not Format.TABLE:

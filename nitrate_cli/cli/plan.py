@@ -37,7 +37,7 @@ def plan(
 
     out.check([log, models.params])
     logbook = open_logbook(log, table, reading, models)
-    found = logbook.plan(as_of, every=every, away=away, risk=risk, interval=out.interval)
+    found = logbook.plan(as_of, every=every, away=away, risk=risk, interval=out.interval, once=True)
     if out.chosen_format is not Format.TABLE:
         for each in found:
             notify_about(each.name, *(line.text for line in advice_view(each)))
