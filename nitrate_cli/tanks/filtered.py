@@ -14,8 +14,8 @@ from nitrate_cli.tanks.track import bank_for
 RECENT, RECENT_ENTRIES = timedelta(weeks=8), 25  # what views show of the past
 _MOST_STEPS_KEPT = 200
 # A tank test has no say left once all of these have followed it. The filter's memory leaves it
-# under 0.1% after so many more, but a tank needs time to change, and only tap tests
-# replace what the old tank tests told of the tap.
+# under 0.1% after so many more, but a tank needs time to change, and only tap tests replace what
+# the old tank tests told of the tap.
 _LATER_TESTS, _LATER_TAP_TESTS, _LATER_TIME = 1000, 12, timedelta(days=365)
 _RETIRED_AT_ONCE = 100  # tests, so that only one new test in so many starts the run afresh
 
