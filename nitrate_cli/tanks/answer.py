@@ -13,7 +13,7 @@ from nitrate_cli.tanks import alerts, remarks, steps
 from nitrate_cli.tanks.amounts import part_of
 from nitrate_cli.tanks.breaches import Breach, nitrate_breach, other_breaches
 from nitrate_cli.tanks.changes import Changes, PlannedChange, Planner, against_poison
-from nitrate_cli.tanks.doses import PlannedDose, next_dose, raised_dose
+from nitrate_cli.tanks.doses import PlannedDose, next_dose, raised_dose, regular_dose
 from nitrate_cli.tanks.filtered import Filtered
 from nitrate_cli.tanks.level import Level, find_level
 from nitrate_cli.tanks.limits import limits_of
@@ -23,7 +23,7 @@ from nitrate_cli.tanks.retests import first_aid, retests
 from nitrate_cli.tanks.routines import Routines
 from nitrate_cli.tanks.standing import Standing, find_standing
 from nitrate_cli.tanks.status import Kind, Status, Step
-from nitrate_cli.tanks.tap import DoubtedTap, doubted_tap
+from nitrate_cli.tanks.tap import DoubtedTap, doubted_tap, old_tap_retest
 
 _RISK_ON_A_GUESS = 0.3  # while the rate is only the prior, the next test is soon and tells more
 
@@ -49,7 +49,7 @@ class _Advice(NamedTuple):
     test: PlannedTest
     changes: Changes = Changes([])
     dose: PlannedDose | None = None
-    raised: float = 0  # what the usual dose should be
+    regular: float | None = None  # what a declared dose should become
     tap_retests: tuple[Step, ...] = ()
 
 
@@ -96,7 +96,8 @@ def answer(source: str, tank: Tank, filtered: Filtered | None, asked: Question) 
     change = urgent or next(iter(advice.changes.planned), None)
     poisoned = any(each.is_poison for each in others)
     if poisoned or any(each.parameter is Parameter.NITRATE for each in others):  # as in a note
-        advice = advice._replace(dose=None, raised=0)
+        is_raised = known and (advice.regular or 0) > known.usual_dose
+        advice = advice._replace(dose=None, regular=None if is_raised else advice.regular)
     again = retests(others, tank, limits, today)
     to_do = [*first_aid(others, urgent, pace), *again]
     to_do += _nitrate_steps(known, pace, advice, urgent, asked)
@@ -136,9 +137,10 @@ def _advise(
     changes = planner.changes(breach)
     otherwise = planner._replace(standing=tap.otherwise).changes(breach) if tap else Changes([])
     dose = next_dose(standing, raised, changes, breach, risk, asked.lasts)
-    test = next_test(standing, pace, changes, dose, breach, otherwise)
-    tap_retests = tuple(tap.retest(changes, otherwise)) if tap else ()
-    return _Advice(test, changes, dose, raised, tap_retests)
+    regular = regular_dose(standing, raised, changes)
+    test = next_test(standing, pace, changes, dose, regular, breach, otherwise)
+    again = tap.retest(changes, otherwise) if tap else old_tap_retest(standing, changes, test.day)
+    return _Advice(test, changes, dose, regular, tuple(again))
 
 
 def _lasts(pace: Pace, asked: Question) -> int:
@@ -160,8 +162,8 @@ def _nitrate_steps(
         yield steps.change_step(advice.changes, standing, pace, _lasts(pace, asked))
     if standing and advice.dose:
         yield steps.dose_step(advice.dose, standing)
-    if standing:
-        yield from steps.habit_step(standing, advice.raised, advice.changes)
+    if standing and advice.regular is not None:
+        yield steps.habit_step(advice.regular, standing)
 
 
 def _nitrate_remarks(
@@ -170,7 +172,7 @@ def _nitrate_remarks(
     planned = advice.changes.planned
     if not planned:
         yield remarks.no_change(standing, advice.changes)
-    if advice.changes.endless or (planned and not planned[0].holds):
+    if advice.changes.fall_short:
         routines = Routines(standing, pace, asked.risk, asked.interval)
         yield from remarks.obstacles(routines, _lasts(pace, asked))
     yield from remarks.habits(standing)

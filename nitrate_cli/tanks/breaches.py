@@ -75,6 +75,13 @@ def carried_reading(standing: Standing) -> float:
     return carried
 
 
+def just_read_inside(standing: Standing) -> bool:
+    """A sound test of the last week was clear of the limit, and would be with the doses since."""
+    is_recent = standing.day - standing.tested.when.date() <= 7 * DAY
+    is_clear = max(standing.test.high, carried_reading(standing)) <= standing.limit.high
+    return is_recent and is_clear and not standing.is_doubted
+
+
 def other_breaches(tank: Tank, limits: Mapping[Parameter, Limit], today: date) -> list[Breach]:
     """Only a retest clears these."""
     found = []

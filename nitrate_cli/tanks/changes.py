@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from nitrate_cli.inference.mixture import Mixture
 from nitrate_cli.model.actions import Change
-from nitrate_cli.tanks.breaches import Breach
+from nitrate_cli.tanks.breaches import Breach, just_read_inside
 from nitrate_cli.tanks.forecast import LOOK_AHEAD_DAYS
 from nitrate_cli.tanks.limits import is_tap_tested
 from nitrate_cli.tanks.pace import Pace
@@ -35,6 +35,15 @@ class Changes(NamedTuple):
     futile: bool = False  # one would be due, but new water holds as much nitrate as the tank
     blocked: bool = False  # one would help, but no day has room for it
     endless: bool = False  # new water is itself over the limit
+
+    @property
+    def fall_short(self) -> bool:
+        """The next change, if there can be one, may not keep nitrate inside the limit."""
+        return self.endless or any(not change.holds for change in self.planned[:1])
+
+    @property
+    def are_daily(self) -> bool:
+        return len(self.planned) > 1 and (self.planned[1].day - self.planned[0].day).days == 1
 
     @property
     def schedule(self) -> Schedule:
@@ -102,7 +111,9 @@ class Planner(NamedTuple):
         day, mixture, last = standing.day, standing.mixture, self.pace.last_change
         planned: list[PlannedChange] = []
         while len(planned) < _LONGEST_DESCENT:
-            rest = 7 if endless or self.pace.is_weekly else 1 if planned else 0
+            rest = 7 if endless else self._rest(chance=1)
+            if rest == 1 and not planned:  # the day's most may not be used up
+                rest = 0
             days = standing.walk(day, mixture, LOOK_AHEAD_DAYS)
             if not (due := next((each for each in days if self._suits(*each, last, rest)), None)):
                 break
@@ -141,9 +152,16 @@ class Planner(NamedTuple):
         """The days to leave between changes. Close ones gain little, so it takes a clear need."""
         if self.pace.is_weekly:
             return 7
-        if chance > 0.5:
+        if chance <= CLEAR_NEED:
+            return min(7, self.lasts)
+        standing, half = self.standing, self.standing.limit.high / 2
+        # Close changes hide the rate from the model, so readings must bear out the need.
+        if just_read_inside(standing):
+            is_low = all(test.face_value <= half for _, test in standing.tank.tests[-2:])
+            return min(7 if is_low else 3, self.lasts)
+        if chance > 0.5 and (standing.read_high or standing.refill() < half):
             return 1
-        return min(3 if chance > CLEAR_NEED else 7, self.lasts)
+        return min(3, self.lasts)
 
     def _suits(self, day: date, mixture: Mixture, last: date | None, rest: int) -> bool:
         pace = self.pace

@@ -14,6 +14,7 @@ from nitrate_cli.tanks.standing import DAY, Standing
 
 _LOW_RISK = 0.25  # a low level starves plants and kills nothing, so more doubt is accepted
 _RAISES, _CUTS = (1.25, 1.5, 2), (0.75, 0.5, 0.25)  # of the usual dose
+_HABIT_CUTS, _CUT_HOLDS_DAYS = (0, 0.5, 0.75), 24
 _REST_DAYS = 3  # after a dose, unless a reading is still low
 _ROUNDS = 20
 
@@ -33,7 +34,7 @@ def raised_dose(standing: Standing, risk: float, lasts: int) -> float:
     if not (usual and first and standing.limit.low):
         return usual
     found = usual
-    raises = (min(_measurable(usual * times), _largest(standing)) for times in _RAISES)
+    raises = (min(_measurable(usual * times), _middle(standing)) for times in _RAISES)
     for ppm in (usual, *(ppm for ppm in raises if ppm > usual)):
         dosed = standing.dosed_with(ppm)
         days = [m for day, m in dosed.ahead((first - dosed.day).days + lasts - 1) if day > first]
@@ -43,6 +44,39 @@ def raised_dose(standing: Standing, risk: float, lasts: int) -> float:
         if max(map(dosed.chance_below, days), default=0) <= max(risk, _LOW_RISK):
             break
     return found
+
+
+def regular_dose(standing: Standing, raised: float, changes: Changes) -> float | None:
+    """What a declared dose should become. It goes on unlogged, so it is the habit that changes."""
+    usual = standing.usual_dose
+    if not usual or standing.by_hand:
+        return None
+    is_high = standing.read_high or standing.chance_above(standing.mixture) > 1 - CLEAR_NEED
+    if changes.descending and is_high:
+        return 0
+    if untried_since(standing):
+        return None
+    if raised > usual:
+        return raised
+    # Water is not changed just to flush a dose away.
+    has_spare = standing.limit.low and standing.test.face_value > _middle(standing)
+    if not (changes.fall_short and has_spare and standing.knows_rate) or standing.is_doubted:
+        return None
+    cuts = (_measurable(usual * share) for share in _HABIT_CUTS)
+    return next((ppm for ppm in cuts if _is_plenty(standing.dosed_with(ppm))), None)
+
+
+def untried_since(standing: Standing) -> date | None:
+    """The day on which a declared dose was set or stopped, if no later day has a test."""
+    habit = None if standing.by_hand else standing.dosing
+    day = habit.since if habit else standing.tank.dosing_stopped
+    return day if day and day >= standing.tested.when.date() else None
+
+
+def _is_plenty(dosed: Standing) -> bool:
+    """The band's lower half is left for water changes, so that no raise follows a cut."""
+    *_, (_, later) = dosed.ahead(_CUT_HOLDS_DAYS)
+    return dosed.level(later) >= _middle(dosed)
 
 
 def next_dose(
@@ -56,7 +90,8 @@ def next_dose(
     # A low reading calls for a dose whatever the estimate, unless the model doubts it.
     low = standing.limit.low or 0
     short = max(low - breach.carried, 0) if breach and not standing.is_doubted else 0
-    if standing.by_hand and (day := _next_dosing_day(standing)):
+    day = _next_dosing_day(standing) if standing.by_hand else None
+    if day and not (short and (day - standing.day).days > _REST_DAYS):  # too long to stay low
         wanted = max(raised, _measurable(short))
         ppm = 0 if changes.descending else _that_fits(standing, day, wanted, changes)
         return PlannedDose(day, ppm, standing.usual_dose)
@@ -89,8 +124,8 @@ def _that_fits(standing: Standing, day: date, wanted: float, changes: Changes) -
     return 0
 
 
-def _largest(standing: Standing) -> float:
-    """What takes empty water to the middle of the band. More would trust a low reading too far."""
+def _middle(standing: Standing) -> float:
+    """Of the band. No new dose is larger, which would trust a low reading too far."""
     return ((standing.limit.low or 0) + standing.limit.high) / 2
 
 
@@ -123,7 +158,7 @@ def _size(
     high, low = standing.limit.high, standing.limit.low or 0
     step = min(10.0 ** floor(log10(low)), 1) / 2
     headroom = high - float(mixture.marginal(NITRATE).quantile(1 - risk))
-    most = min(max(headroom, _largest(standing) - standing.level(mixture)), _largest(standing))
+    most = min(max(headroom, _middle(standing) - standing.level(mixture)), _middle(standing))
     ppm = least
     for _ in range(_ROUNDS):  # plants that had run out take up some of each dose
         dosed = standing.after(mixture, action=Dose(ppm))

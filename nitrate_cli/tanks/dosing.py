@@ -9,6 +9,7 @@ from nitrate_cli.logbook.habits import Habit, Rhythm
 from nitrate_cli.model.actions import Dose
 
 _LOOK_BACK = timedelta(weeks=5)
+_RESUMED_WITHIN = timedelta(weeks=12)
 _FEWEST_DAYS = 3
 _LONGEST_GAP = 16  # days
 
@@ -41,3 +42,13 @@ def usual_dosing(tank: Tank, today: date) -> Habit | None:
         every = round(sum(gaps) / len(gaps))
         rhythm, since = Rhythm(days=every), days[-1] + timedelta(every)
     return Habit(Event.DOSE, Dose(ppm), f"{ppm:g} ppm", rhythm, max(since, today))
+
+
+def stopped_dose(tank: Tank, today: date) -> float:
+    """The size of a declared dose that was stopped lately, with none logged since."""
+    if not tank.dosing_stopped or today - tank.dosing_stopped > _RESUMED_WITHIN:
+        return 0
+    for entry in reversed(tank.entries):
+        if isinstance(entry.action, Dose):
+            return entry.action.ppm * (entry.habitual and entry.when.date() <= tank.dosing_stopped)
+    return 0

@@ -4,7 +4,7 @@ from datetime import date
 from functools import lru_cache
 from math import inf
 
-from nitrate_cli.logbook.entries import Measurement, Tank
+from nitrate_cli.logbook.entries import Entry, Measurement, Tank
 from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.logbook.settings import Limit
 from nitrate_cli.model.actions import StockChange, Test
@@ -25,8 +25,12 @@ def readings_of(tank: Tank, parameter: Parameter) -> list[Measurement]:
     ]
 
 
+def tap_tests(tank: Tank) -> list[tuple[Entry, Test]]:
+    return [(e, e.action) for e in tank.entries if isinstance(e.action, Test) and e.action.of_tap]
+
+
 def is_tap_tested(tank: Tank) -> bool:
-    return any(isinstance(entry.action, Test) and entry.action.of_tap for entry in tank.entries)
+    return bool(tap_tests(tank))
 
 
 def is_source_assumed(tank: Tank) -> bool:

@@ -10,7 +10,7 @@ from nitrate_cli.model.belief import NITRATE
 from nitrate_cli.model.kit import Reading
 from nitrate_cli.tanks.breaches import Breach
 from nitrate_cli.tanks.changes import Changes
-from nitrate_cli.tanks.doses import PlannedDose
+from nitrate_cli.tanks.doses import PlannedDose, untried_since
 from nitrate_cli.tanks.forecast import kit_in_use
 from nitrate_cli.tanks.limits import side_of
 from nitrate_cli.tanks.pace import Pace
@@ -34,6 +34,7 @@ class Why(StrEnum):
     BEFORE_CHANGE = "just before a change, it tells the most"
     BEFORE_DOSE = "the dose may not be needed yet"
     DOSING = "to check that the dose still suits"
+    NEW_DOSING = "the regular dose has changed"
     TAP = "it may be rising faster than the tap test suggests"
     ROUTINE = "the estimate needs checking by then"
     OVERDUE = "nothing can be advised without it"
@@ -50,6 +51,7 @@ def next_test(
     pace: Pace,
     changes: Changes,
     dose: PlannedDose | None,
+    regular: float | None,
     breach: Breach | None,
     if_tap_misread: Changes,
 ) -> PlannedTest:
@@ -63,16 +65,20 @@ def next_test(
     if changes.endless:
         days.append((last + _IF_VAGUE, Why.ROUTINE))
     elif changes.descending or side_of(standing.test.face_value, standing.limit):
-        daily = breach and breach.above and not pace.is_weekly
+        daily = changes.are_daily or (breach and breach.above and not pace.is_weekly)
         days.append((last + (_ON_THE_WAY if daily else _WEEK), Why.PROGRESS))
     if standing.usual_dose:
-        days.append((last + _BEFORE_ANY_CHANGE, Why.DOSING))
+        days.append((last + (_BEFORE_ANY_CHANGE if regular is None else _WEEK), Why.DOSING))
+    if set_on := untried_since(standing):
+        days.append((set_on + _WEEK, Why.NEW_DOSING))
     if not standing.knows_rate:
         days.append((last + _WEEK, Why.RATE))
     days += [(e.when.date() + _WEEK, Why.STOCK) for e in since if e.action == StockChange()]
     for change in changes.planned[:1]:
         sd = float(change.before.marginal(NITRATE).moments()[1]) if change.before else 0
         first = last + (_IF_VAGUE if sd > _TOO_VAGUE * standing.limit.high else _BEFORE_ANY_CHANGE)
+        if pace.last_change and change.day - pace.last_change <= _ON_THE_WAY:
+            first = last + _WEEK  # so much work should not rest on the estimate for long
         # Just before a change the level is nearest the limit, where a test tells most. Changes
         # after the next are taken to be weekly.
         weeks = max(ceil((first - change.day) / _WEEK), 0)

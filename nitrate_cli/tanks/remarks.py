@@ -110,8 +110,20 @@ def obstacles(routines: Routines, days: int) -> Iterator[str]:
         ways.append(f"cut the usual dose to {amount}" if dose else "stop dosing")
     if blend:
         ways.append(f"change {blend[1].share:.0%} with a blend of {blend[0]:.0%} RO water")
-    ways.append("feed less" if ways else "feed less, keep fewer fish or add plants")
+    ways = [*ways, "feed less"] if ways else list(_worth_trying(routines))
     yield (
         f"In the long run, {routine.most:.0%} every {counted(days, 'day')} may not hold {limit}. "
         f"You could {listed(ways, 'or')}."
     )
+
+
+def _worth_trying(routines: Routines) -> Iterator[str]:
+    """Where no one remedy is sure to be enough."""
+    standing, pace = routines.standing, routines.pace
+    if standing.usual_dose and standing.chance_below(standing.mixture) < routines.risk:
+        yield "dose less"
+    if pace.change_day is not None and not pace.is_marine:
+        yield "change water on other days too"
+    if standing.refill() > _TAP_MATTERS * standing.limit.high:
+        yield "use RO water"
+    yield from ("feed less", "keep fewer fish", "add plants")

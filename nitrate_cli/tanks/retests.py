@@ -9,7 +9,7 @@ from nitrate_cli.logbook.settings import Limit
 from nitrate_cli.rounding import day_name
 from nitrate_cli.tanks.breaches import Breach
 from nitrate_cli.tanks.changes import PlannedChange
-from nitrate_cli.tanks.limits import readings_of, side_of
+from nitrate_cli.tanks.limits import readings_of, side_of, tap_tests
 from nitrate_cli.tanks.pace import Pace
 from nitrate_cli.tanks.safety import POISONS
 from nitrate_cli.tanks.status import Step
@@ -21,6 +21,7 @@ _DAYS_TO_A_RETEST = {  # and a week for the rest
     **dict.fromkeys((*POISONS, Parameter.PH, Parameter.TEMPERATURE, Parameter.SALINITY), 1),
 }
 _NEW_FOR, _UNSETTLED_FOR, _WATCH_EVERY = timedelta(weeks=6), timedelta(weeks=1), timedelta(days=2)
+_TRACE_OF_NITRATE = 5  # ppm
 
 
 def first_aid(
@@ -43,33 +44,44 @@ def retests(
 ) -> list[Step]:
     due = {b.parameter: b.day + timedelta(_DAYS_TO_A_RETEST.get(b.parameter, 7)) for b in breaches}
     due |= {each.parameter: each.day for each in breaches if each.kills_in_hours}
-    if poisoned := any(each.is_poison for each in breaches):
-        advice = " Feed little, and test daily until that reads inside the limit."
-    else:
-        due |= (watched := dict(_unsettled(tank, limits, today)))
-        advice = " The filter may not have settled yet." if watched else ""
+    # The filter turns ammonia into nitrite, so one is never watched without the other.
+    pair = [each for each in (Parameter.AMMONIA, Parameter.NITRITE) if each in limits]
+    names, advice = list(due), ""
+    if any(each.is_poison for each in breaches):
+        names += pair
+        advice = " Feed little, and test daily, before changing water, until inside the limit."
+    elif watched := _unsettled(tank, {each: limits[each] for each in pair}, today):
+        due |= dict.fromkeys(pair, watched)
+        names, advice = list(due), " The filter may not have settled yet."
     if not due:
         return []
-    day, names = max(min(due.values()), today), [parameter.label for parameter in due]
-    if poisoned and Parameter.FREE_AMMONIA in due:  # it is worked out from these
-        names.remove(Parameter.FREE_AMMONIA.label)
-        names += ["ammonia", "pH", "temperature"]
-    text = f"Retest {listed(dict.fromkeys(names))} on {day_name(day)}.{advice}"
-    return [Step(day, "retest", text)]
+    if Parameter.FREE_AMMONIA in names:  # it is worked out from these
+        names.remove(Parameter.FREE_AMMONIA)
+        names += [Parameter.AMMONIA, Parameter.PH, Parameter.TEMPERATURE]
+    day, labels = max(min(due.values()), today), (each.label for each in dict.fromkeys(names))
+    return [Step(day, "retest", f"Retest {listed(labels)} on {day_name(day)}.{advice}")]
 
 
-def _unsettled(
-    tank: Tank, limits: Mapping[Parameter, Limit], today: date
-) -> Iterator[tuple[Parameter, date]]:
-    """A poison that was over its limit this week, or that still shows in a new tank."""
-    for parameter in (Parameter.AMMONIA, Parameter.NITRITE):
-        if parameter not in limits or not (readings := readings_of(tank, parameter)):
-            continue
-        latest, began = readings[-1], min([readings[0].when, *(e.when for e in tank.entries[:1])])
-        shows = latest.value and latest.bound >= 0 and today - began.date() < _NEW_FOR
-        if shows or any(
-            side_of(each.value or 0, limits[parameter], each.bound) > 0
-            for each in readings
-            if today - each.when.date() < _UNSETTLED_FOR
-        ):
-            yield parameter, latest.when.date() + _WATCH_EVERY
+def _unsettled(tank: Tank, limits: Mapping[Parameter, Limit], today: date) -> date | None:
+    """When to look again at poisons that were lately over their limits, or may soon be."""
+    if not (readings := [each for parameter in limits for each in readings_of(tank, parameter)]):
+        return None
+    days = [each.when.date() for each in readings]
+    was_high = any(
+        side_of(each.value or 0, limits[each.parameter], each.bound) > 0
+        for each in readings
+        if today - each.when.date() < _UNSETTLED_FOR
+    )
+    # A new tank must read clear for a week: after any trace, and at first unless it makes nitrate.
+    doubts = [each.when.date() for each in readings if each.value and each.bound >= 0]
+    doubts += [] if _has_made_nitrate(tank) else [min(days)]
+    is_new = today - min([*days, *(e.when.date() for e in tank.entries[:1])]) < _NEW_FOR
+    if was_high or (is_new and doubts and max(days) - max(doubts) < _UNSETTLED_FOR):
+        return max(days) + _WATCH_EVERY
+    return None
+
+
+def _has_made_nitrate(tank: Tank) -> bool:
+    """More than came in from the tap, which may read a swatch low."""
+    came_in = max([_TRACE_OF_NITRATE, *(2 * test.face_value for _, test in tap_tests(tank))])
+    return any(test.face_value > came_in for _, test in tank.tests)

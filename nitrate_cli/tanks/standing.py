@@ -56,6 +56,10 @@ class Standing:
         return self.filtered.latest_test.flag is Flag.SUSPECT
 
     @property
+    def read_high(self) -> bool:
+        return side_of(self.test.face_value, self.limit, bound_of(self.test)) > 0
+
+    @property
     def is_off_chart(self) -> bool:
         """The last test has no upper end, and nothing else tells how high the level is."""
         test = self.test

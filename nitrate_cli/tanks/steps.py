@@ -1,6 +1,5 @@
 """Advice, as sentences that a beginner can act on. Each names its date."""
 
-from collections.abc import Iterator
 from itertools import pairwise
 
 from nitrate_cli.logbook.parameters import Parameter
@@ -9,6 +8,7 @@ from nitrate_cli.tanks.alerts import limit_name
 from nitrate_cli.tanks.amounts import change_text, dose_text
 from nitrate_cli.tanks.changes import Changes, PlannedChange
 from nitrate_cli.tanks.doses import PlannedDose
+from nitrate_cli.tanks.dosing import stopped_dose
 from nitrate_cli.tanks.limits import waived
 from nitrate_cli.tanks.next_test import PlannedTest
 from nitrate_cli.tanks.pace import Pace
@@ -55,20 +55,20 @@ def dose_step(dose: PlannedDose, standing: Standing) -> Step:
         extra = f", in place of the usual {usual}" if dose.usual else ""
         low = significant(standing.limit.low)
         text = f"Dose {amount} on {day}{extra}, to keep nitrate above {low} ppm."
+    if stopped := stopped_dose(tank, standing.day):
+        half = dose_text(float(significant(stopped / 2, 2)), tank, brief=True)
+        text += f" The regular dose can then start again: try {half}, and log the new habit."
     return Step(dose.day, f"dose {dose_text(dose.ppm, tank, brief=True)}", text)
 
 
-def habit_step(standing: Standing, raised: float, changes: Changes) -> Iterator[Step]:
-    """A declared dose goes on unlogged, so it is the habit that must change."""
-    if not standing.usual_dose or standing.by_hand:
-        return
-    day, amount = day_name(standing.day), dose_text(raised, standing.tank)
-    if changes.descending:
+def habit_step(ppm: float, standing: Standing) -> Step:
+    day = day_name(standing.day)
+    if not ppm:
         text = f'Stop the regular dose on {day}, and log "dose stop", until nitrate has come down.'
-        yield Step(standing.day, "stop dosing", text)
-    elif raised > standing.usual_dose:
-        text = f"Raise the regular dose to {amount} on {day}, and log the new habit."
-        yield Step(standing.day, "raise the dose", text)
+        return Step(standing.day, "stop dosing", text)
+    verb, amount = "raise" if ppm > standing.usual_dose else "cut", dose_text(ppm, standing.tank)
+    text = f"{verb.title()} the regular dose to {amount} on {day}, and log the new habit."
+    return Step(standing.day, f"{verb} the dose", text)
 
 
 def test_step(test: PlannedTest) -> Step:
@@ -106,4 +106,5 @@ def _the_rest(changes: Changes, standing: Standing) -> str:
         return f"then {amount} {rhythm} until {dated(rest[-1].day, today)}"
     if changes.endless:
         return f"then {amount} {rhythm}"
-    return f"then {amount} {rhythm} until a retest reads inside the limit"
+    until = "a retest reads inside the limit" if standing.read_high else "the next test"
+    return f"then {amount} {rhythm} until {until}"

@@ -1,23 +1,24 @@
-"""A single tap test that reads as high as the tank, and what holds if it was misread.
+"""Tap tests that advice should not rest on: an old one, or a single one as high as the tank.
 
-The model takes such a test to mean that the fish add next to nothing, and that changes are no use.
-Tank tests take months to show otherwise, so no advice may rest on it alone.
+The model takes the latter to mean that the fish add next to nothing, and that changes are no use.
+Tank tests take months to show otherwise.
 """
 
 from collections.abc import Iterable, Iterator
-from datetime import date
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from nitrate_cli.logbook.parameters import Parameter
-from nitrate_cli.model.actions import Test
 from nitrate_cli.rounding import dated, day_name, significant
 from nitrate_cli.tanks.alerts import forecast_alerts, limit_name
 from nitrate_cli.tanks.changes import WORTHWHILE, Changes
 from nitrate_cli.tanks.filtered import run_through
+from nitrate_cli.tanks.limits import tap_tests
 from nitrate_cli.tanks.standing import Standing, find_standing
 from nitrate_cli.tanks.status import Alert, Reason, Step, Urgency
 
 _FAR_BELOW = 0.25  # of the limit: a tank this low has weeks to spare, whatever its tap holds
+_TAP_TEST_LASTS = timedelta(weeks=4)
 
 
 class DoubtedTap(NamedTuple):
@@ -49,10 +50,23 @@ class DoubtedTap(NamedTuple):
         return f"one high tap test ({significant(self.ppm)} ppm on {when})"
 
 
+def old_tap_retest(standing: Standing, changes: Changes, next_test: date) -> Iterator[Step]:
+    """A high tank may be the tap's doing, and then more changes would be no cure."""
+    taps, is_high = tap_tests(standing.tank), standing.read_high or changes.descending
+    if not (taps and standing.tank.settings.source and (is_high or changes.endless)):
+        return
+    tested, day = taps[-1][0].when.date(), min([next_test, *changes.schedule])
+    if day - tested >= _TAP_TEST_LASTS:
+        text = (
+            f"Test the tap water on {day_name(day)}: it may have changed since "
+            f"{dated(tested, standing.day)}."
+        )
+        yield Step(day, "check the tap", text)
+
+
 def doubted_tap(standing: Standing) -> DoubtedTap | None:
     tank, high = standing.tank, standing.limit.high
-    taps = [(e, e.action) for e in tank.entries if isinstance(e.action, Test) and e.action.of_tap]
-    level = standing.test.face_value
+    taps, level = tap_tests(tank), standing.test.face_value
     if not taps or level <= _FAR_BELOW * high:
         return None
     (entry, latest), source = taps[-1], tank.settings.source
