@@ -60,6 +60,6 @@ def _remedy(planner: Planner) -> str:
     ways = ["cut the regular dose"] if standing.usual_dose else []
     water = "" if planner.helps(standing.limit.high) else " with RO water"
     when = "once a week" if pace.is_marine else "then"
-    ways += [f"ask someone to change up to {most:.0%}{water} {when}", "feed less"]
+    ways += ["feed less", f"ask someone to change up to {most:.0%}{water} {when}"]
     text = listed(ways, "or")
     return f"{text[0].upper()}{text[1:]}."

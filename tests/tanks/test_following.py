@@ -138,5 +138,5 @@ def test_a_reef_that_was_just_changed_is_not_changed_again_before_a_trip(write):
 
     assert away(*reef(1, 14.5)).share == 0.25
     assert away(*reef(1, 14.5)[:-1], (1, "water change", "25%")).share == 0
-    assert "Cut the regular dose, ask someone to change up to 25% once" in away(*reef(1, 14)).remedy
+    assert "dose, feed less or ask someone to change up to 25% once" in away(*reef(1, 14)).remedy
     assert "with RO water" in away(*kept(40, tap=40), (0, "tap test", 40)).remedy
