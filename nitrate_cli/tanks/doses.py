@@ -115,7 +115,7 @@ def _that_fits(standing: Standing, day: date, wanted: float, changes: Changes) -
     *_, (_, before) = undosed.ahead((day - standing.day).days, changes.schedule)
     usual, high = standing.usual_dose, standing.limit.high
     # Nor may it undo the changes that cleared a high reading.
-    room = high - carried_reading(standing) if standing.test.face_value > high else inf
+    room = high - carried_reading(standing) if standing.read_high else inf
     for ppm in (wanted, usual, *(_measurable(usual * share) for share in _CUTS)):
         after = standing.after(before, action=Dose(ppm))
         chance = max(map(standing.chance_above, undosed.extremes(day, after, 1)))

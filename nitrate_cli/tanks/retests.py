@@ -49,7 +49,7 @@ def retests(
     names, advice = list(due), ""
     if any(each.is_poison for each in breaches):
         names += pair
-        advice = " Feed little, and test daily, before changing water, until inside the limit."
+        advice = " Feed little, and test daily, before any change, until the tests are clear."
     elif watched := _unsettled(tank, {each: limits[each] for each in pair}, today):
         due |= dict.fromkeys(pair, watched)
         names, advice = list(due), " The filter may not have settled yet."

@@ -28,7 +28,9 @@ def advice_view(plan: TankPlan) -> list[Paragraph]:
         stay = Paragraph("Do not leave this tank alone until a retest is clear.", "danger")
         return [*alert_view(status), stay, *steps_view(status), *standing_view(status, ())]
     retests = [
-        Paragraph(f"{s.text} Do that before you go.") for s in status.steps if s.brief == "retest"
+        Paragraph(f"{step.text} If you will be gone by then, ask someone to.", "warning")
+        for step in status.steps
+        if step.brief == "retest"
     ]
     return [*alert_view(status), *retests, *_away(plan, plan.away), *standing_view(status, ())]
 
@@ -64,8 +66,8 @@ def _away(plan: TankPlan, away: Away) -> list[Paragraph]:
     first = "nitrate calls for no change"
     if away.share:
         first = f"change {change_text(away.share, tank.settings)} of the water"
-    elif away.at_risk_from and not plan.answer.pace.has_room(standing.day):
-        first = "change no more water: that day has had as much as is safe"
+    elif away.at_risk_from and not away.has_room:
+        first = "change no more water: it has just had as much as is safe"
     said = [Paragraph(f"Before you leave on {leaving}, {'test, then ' * test}{first}.", "lead")]
     if level.rate is None:
         text = "Whether that is enough cannot be told yet. Feed little, and ask someone to test."
@@ -80,7 +82,7 @@ def _away(plan: TankPlan, away: Away) -> list[Paragraph]:
     if away.at_risk_from:
         text = (
             f"That may not be enough: nitrate could pass {_limit(plan)} from "
-            f"{day_name(away.at_risk_from)}. Ask someone to change water then, or feed less."
+            f"{day_name(away.at_risk_from)}. {away.remedy}"
         )
         said.append(Paragraph(text, "warning"))
     else:
