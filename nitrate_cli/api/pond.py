@@ -240,9 +240,10 @@ class PondTable(Editable[Farm]):
                 end = start + max(span, timedelta(asked.days))
                 sound = without_stuck(pond, spells)
                 outlook = self._forecaster(sound, *fitting).outlook(end, self._bookmarks)
-            status = pond_status(pond, outlook, limits, asked._replace(problems=unmatched))
+            lasting = [spell for spell in spells if not spell.until]
+            status = pond_status(pond, outlook, limits, lasting, asked._replace(problems=unmatched))
             ahead = outlook.forecast(start, span, asked.interval, chosen) if outlook else None
-            is_late, frozen = start < asked.now, [s.variable for s in spells if not s.until]
+            is_late, frozen = start < asked.now, [spell.variable for spell in lasting]
             return PondAhead(
                 pond.name,
                 status,

@@ -1,6 +1,6 @@
 """Settings for a file that has no place for them go in NAME.settings.csv, beside it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from nitrate_cli.errors import Code, InputError, Problem, quoted
 from nitrate_cli.logbook.columns import find_columns
 from nitrate_cli.logbook.events import Event
 from nitrate_cli.logbook.history import read_history
+from nitrate_cli.logbook.notes import Noted
 from nitrate_cli.logbook.records import Fault, Records, Weight
 from nitrate_cli.logbook.settings import Settings
 from nitrate_cli.logbook.sheet import Sheet, read_sheet
@@ -25,6 +26,7 @@ class PondSettings(NamedTuple):
     problems: list[Problem]
     last_stock_change: date | None = None
     closed_at: datetime | None = None  # where that entry has a time of day
+    noted: Sequence[tuple[datetime, Noted]] = ()  # levels in the notes that `add` put there
 
 
 def settings_path(path: Path) -> Path:
@@ -81,7 +83,13 @@ def pond_settings(
         stocked = [e.when.date() for e in tank.entries if e.event is Event.STOCK_CHANGE]
         closings = [r.dated for r in records if r.event is Event.CLOSED and r.day() == tank.closed]
         closed_at = max((each.when for each in closings if each.timed), default=None)
+        noted = [(r.dated.when, r.value) for r in records if isinstance(r.value, Noted)]
         found[name] = PondSettings(
-            tank.settings, tank.closed, problems + strays, max(stocked, default=None), closed_at
+            tank.settings,
+            tank.closed,
+            problems + strays,
+            max(stocked, default=None),
+            closed_at,
+            noted,
         )
     return found

@@ -50,6 +50,7 @@ def unclear_columns(table: Table, columns: Columns, timeline: Timeline) -> Itera
         and _is_both(table.header.cell(nitrate))
     ):
         yield Fault(nitrite_or_nitrate(table, nitrate), Weight.UNCHECKED, "")
+    short = abbreviations(table)
     for column in columns.unused(table):
         header, cells = table.header.cell(column), table.cells(column)
         if column == timeline.time_column or not any(map(starts_with_number, set(cells))):
@@ -58,7 +59,7 @@ def unclear_columns(table: Table, columns: Columns, timeline: Timeline) -> Itera
             yield Fault(_may_be(table, header, [role]), Weight.UNCHECKED, "")
         elif columns.event is not None:
             continue
-        elif len(meant := abbreviations(table).get(column, ())) > 1 and {*meant} & {*lacking}:
+        elif len(meant := short.get(column, ())) > 1 and {*meant} & {*lacking}:
             yield Fault(nitrite_or_nitrate(table, column), Weight.UNCHECKED, "")
         elif DEADLY.intersection(lacking) and (header or column > columns.date):  # no row numbers
             weight, problem = _suspicion(header, cells, lacking), _may_be(table, header, lacking)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from nitrate_cli.errors import Code, Problem, quoted
 from nitrate_cli.logbook.notes import Noted, levels_in
-from nitrate_cli.logbook.settings_file import pond_settings, read_settings_sheet
+from nitrate_cli.logbook.settings_file import pond_settings
 from nitrate_cli.ponds.columns import Columns, find_columns
 from nitrate_cli.ponds.faults import sound_values
 from nitrate_cli.ponds.meanings import Meanings, meanings_of
@@ -68,7 +68,6 @@ def read_ponds(
     timeline = read_timeline(table, [column.at for column in columns.variables.values()])
     groups, problems = _rows_by_pond(table, timeline, columns, latest)
     noted = _levels_in_notes(timeline, columns)
-    beside = read_settings_sheet(settings, latest, any(groups))  # where `add` may put a note
     names = {name: name or None for name in groups}
     stated = pond_settings(settings, names.values(), as_of, today)
 
@@ -81,8 +80,7 @@ def read_ponds(
         unread = [*sorted(unread, key=lambda problem: problem.line or 0), *own.problems]
         pond = _pond(table.source, names[name], known, columns, meanings)
         levels = [level for key in {"", name_key(name)} for level in noted.get(key, [])]
-        records = beside.records_of(name_key(name))
-        levels += [(r.dated.when, r.value) for r in records if isinstance(r.value, Noted)]
+        levels += own.noted
         levels = [(when, level) for when, level in levels if when.date() <= (as_of or latest)]
         ponds.append(pond._replace(settings=own, problems=unread, noted=levels))
     # A pond that is first measured after the day asked about is not there yet.

@@ -34,11 +34,14 @@ class Question(NamedTuple):
     problems: Sequence[Problem] = ()  # of limits, given as options, that fit no column
 
 
-def pond_status(pond: Pond, outlook: Outlook | None, limits: Limits, asked: Question) -> Status:
+def pond_status(
+    pond: Pond, outlook: Outlook | None, limits: Limits, stuck: Sequence[Stuck], asked: Question
+) -> Status:
+    """`stuck` are the spells that still last."""
     today, shut = asked.now.date(), closing(pond, asked.now)
     if outlook and pond.is_too_old(asked.now):
         outlook = None
-    troubles = _troubles(pond, outlook, limits, asked)
+    troubles = _troubles(pond, outlook, limits, stuck, asked)
     unread = [cell.problem for cell in alerts.unread_cells(pond, limits.bounds)]
     in_danger = unread or any(
         isinstance(each, Measured | InNote | Expected | Slide) for each in troubles
@@ -73,7 +76,7 @@ def pond_status(pond: Pond, outlook: Outlook | None, limits: Limits, asked: Ques
 
 
 def _troubles(
-    pond: Pond, outlook: Outlook | None, limits: Limits, asked: Question
+    pond: Pond, outlook: Outlook | None, limits: Limits, stuck: Sequence[Stuck], asked: Question
 ) -> list[Trouble]:
     bounds, now = limits.bounds, asked.now
     found: list[Trouble] = [
@@ -84,7 +87,7 @@ def _troubles(
         found += alerts.expected(pond, outlook, bounds, now, asked.days, asked.risk)
     if not (pond.frame.empty or pond.is_too_old(now)):
         found += alerts.sliding(pond, bounds, now.date() + timedelta(asked.days), asked.risk)
-        found += [spell for spell in alerts.stuck(pond, bounds) if not spell.until]
+        found += stuck
     found += [*alerts.silent(pond, bounds, now), *alerts.unlimited(pond, limits)]
     if not any(isinstance(t, Measured) and t.bound.variable == FREE_AMMONIA for t in found):
         found += alerts.missed_peak(pond, bounds)

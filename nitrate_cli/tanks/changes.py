@@ -110,8 +110,9 @@ class Planner(NamedTuple):
         endless = self._refills_over_the_limit()  # so that daily changes would never end
         day, mixture, last = standing.day, standing.mixture, self.pace.last_change
         planned: list[PlannedChange] = []
+        usual_rest = 7 if endless else self._rest(chance=1)
         while len(planned) < _LONGEST_DESCENT:
-            rest = 7 if endless else self._rest(chance=1)
+            rest = usual_rest
             if rest == 1 and not planned:  # the day's most may not be used up
                 rest = 0
             days = standing.walk(day, mixture, LOOK_AHEAD_DAYS)
