@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import typer
 
@@ -12,9 +12,6 @@ from nitrate_cli.errors import OptionError, quoted
 from nitrate_cli.tables.dates import DateOrder
 from nitrate_cli.tanks.status import Kind
 from nitrate_cli.words import listed
-
-if TYPE_CHECKING:
-    pass
 
 READING, OUTPUT = "Reading the file", "Output"
 IMAGE_SUFFIXES = (".png", ".svg", ".pdf")

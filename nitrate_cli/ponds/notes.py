@@ -1,16 +1,14 @@
 """A danger that is written only in a note, as in "DO 1.5 at 4 am, fish gasping"."""
 
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import NamedTuple
 
 from nitrate_cli.logbook.notes import Noted
 from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.ponds.limits import Bound, Limits, sides_of
 from nitrate_cli.ponds.pond import DAY, Pond
-from nitrate_cli.tanks.safety import ASSUMED_LIMITS, Water
-
-_HEEDED_FOR = timedelta(weeks=8)
+from nitrate_cli.tanks.safety import ASSUMED_LIMITS, UNTESTED_AFTER, Water
 
 
 class InNote(NamedTuple):
@@ -24,7 +22,7 @@ def dangers_in_notes(pond: Pond, limits: Limits, now: datetime) -> Iterator[InNo
     found = {
         noted.parameter: InNote(bound, when, noted)
         for when, noted in sorted(pond.noted, key=lambda each: each[0])
-        if now - when < _HEEDED_FOR
+        if now - when < UNTESTED_AFTER
         for bound in _bounds(pond, limits, noted.parameter)
         if bound.is_passed_by(noted.value * (1 + 1e-8 * noted.bound))
         and _stands(pond, InNote(bound, when, noted))

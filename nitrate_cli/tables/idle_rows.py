@@ -10,7 +10,7 @@ from nitrate_cli.tables.cells import Reason, Row, starts_with_number, words_of
 from nitrate_cli.tables.grid import Table
 from nitrate_cli.tables.headers import TANK_WORDS, names_note
 from nitrate_cli.tables.name_column import find_name_column
-from nitrate_cli.tables.slips import holds_a_whole_row
+from nitrate_cli.tables.slips import holds_a_whole_row, is_short_value
 
 
 def judge_idle_rows(
@@ -65,7 +65,7 @@ def _columns_not_for_numbers(table: Table, idle: list[Row]) -> list[int]:
 
 def _stray_number(row: Row, columns: list[int]) -> Problem | None:
     for cell in map(row.cell, columns):
-        if starts_with_number(cell) and len(cell) <= 8:
+        if is_short_value(cell):
             what = f"{quoted(cell)} is not in a column of readings."
             remedy = "Give the row one cell for each header, in their order."
             return Problem(what, remedy, row.line, Code.AMBIGUOUS, "value")

@@ -90,8 +90,8 @@ def _split_number(row: Row, spill: int, typed: str) -> str | None:
 def _follows_a_gap(header: Row, row: Row, spill: int) -> bool:
     named = zip(header.cells[:spill], row.cells, strict=False)
     has_gap = any(name and not cell for name, cell in named)
-    return has_gap and bool(header.cells[spill - 1]) and _is_short_value(row.cells[spill])
+    return has_gap and bool(header.cells[spill - 1]) and is_short_value(row.cells[spill])
 
 
-def _is_short_value(cell: str) -> bool:
+def is_short_value(cell: str) -> bool:
     return starts_with_number(cell) and len(cell) <= 8

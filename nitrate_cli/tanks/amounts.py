@@ -24,6 +24,11 @@ def part_of(share: float | None, whole: Amount | None) -> float | None:
     return None if share is None or whole is None else share * whole.size
 
 
+def measurable(ppm: float) -> float:
+    """To the two digits that anyone can measure out."""
+    return float(significant(ppm, 2))
+
+
 def dose_text(ppm: float, tank: Tank, brief: bool = False) -> str:
     unit, in_ppm = tank.dose_unit, f"{significant(ppm)} ppm"
     if unit.name == "ppm":

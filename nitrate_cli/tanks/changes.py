@@ -9,7 +9,6 @@ from nitrate_cli.inference.mixture import Mixture
 from nitrate_cli.model.actions import Change
 from nitrate_cli.tanks.breaches import Breach, just_read_inside
 from nitrate_cli.tanks.forecast import LOOK_AHEAD_DAYS
-from nitrate_cli.tanks.limits import is_tap_tested
 from nitrate_cli.tanks.pace import Pace
 from nitrate_cli.tanks.safety import MOST_USUALLY
 from nitrate_cli.tanks.standing import Schedule, Standing
@@ -107,7 +106,7 @@ class Planner(NamedTuple):
     def _descent(self, carried: float) -> Changes:
         """Changes as fast as is safe, until both the estimate and the reading stay inside."""
         standing, high = self.standing, self.standing.limit.high
-        endless = self._refills_over_the_limit()  # so that daily changes would never end
+        endless = standing.refills_over_the_limit  # so that daily changes would never end
         day, mixture, last = standing.day, standing.mixture, self.pace.last_change
         planned: list[PlannedChange] = []
         usual_rest = 7 if endless else self._rest(chance=1)
@@ -143,11 +142,7 @@ class Planner(NamedTuple):
                 return Changes([self.sized(*due)])
         week = (standing.day + timedelta(ahead) for ahead in range(1, 8))
         blocked = overdue and not any(map(self.pace.allows, week))
-        return Changes([], blocked=blocked, endless=overdue and self._refills_over_the_limit())
-
-    def _refills_over_the_limit(self) -> bool:
-        standing = self.standing
-        return standing.refill() >= standing.limit.high and is_tap_tested(standing.tank)
+        return Changes([], blocked=blocked, endless=overdue and standing.refills_over_the_limit)
 
     def _rest(self, chance: float) -> int:
         """The days to leave between changes. Close ones gain little, so it takes a clear need."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from nitrate_cli.inference.mixture import Mixture
 from nitrate_cli.model.actions import Dose
 from nitrate_cli.model.belief import NITRATE
+from nitrate_cli.tanks.amounts import measurable
 from nitrate_cli.tanks.breaches import Breach, carried_reading
 from nitrate_cli.tanks.changes import CLEAR_NEED, Changes
 from nitrate_cli.tanks.forecast import LOOK_AHEAD_DAYS
@@ -34,7 +35,7 @@ def raised_dose(standing: Standing, risk: float, lasts: int) -> float:
     if not (usual and first and standing.limit.low):
         return usual
     found = usual
-    raises = (min(_measurable(usual * times), _middle(standing)) for times in _RAISES)
+    raises = (min(measurable(usual * times), _middle(standing)) for times in _RAISES)
     for ppm in (usual, *(ppm for ppm in raises if ppm > usual)):
         dosed = standing.dosed_with(ppm)
         days = [m for day, m in dosed.ahead((first - dosed.day).days + lasts - 1) if day > first]
@@ -62,7 +63,7 @@ def regular_dose(standing: Standing, raised: float, changes: Changes) -> float |
     has_spare = standing.limit.low and standing.test.face_value > _middle(standing)
     if not (changes.fall_short and has_spare and standing.knows_rate) or standing.is_doubted:
         return None
-    cuts = (_measurable(usual * share) for share in _HABIT_CUTS)
+    cuts = (measurable(usual * share) for share in _HABIT_CUTS)
     return next((ppm for ppm in cuts if _is_plenty(standing.dosed_with(ppm))), None)
 
 
@@ -92,7 +93,7 @@ def next_dose(
     short = max(low - breach.carried, 0) if breach and not standing.is_doubted else 0
     day = _next_dosing_day(standing) if standing.by_hand else None
     if day and not (short and (day - standing.day).days > _REST_DAYS):  # too long to stay low
-        wanted = max(raised, _measurable(short))
+        wanted = max(raised, measurable(short))
         ppm = 0 if changes.descending else _that_fits(standing, day, wanted, changes)
         return PlannedDose(day, ppm, standing.usual_dose)
     if not low or changes.descending:
@@ -116,7 +117,7 @@ def _that_fits(standing: Standing, day: date, wanted: float, changes: Changes) -
     usual, high = standing.usual_dose, standing.limit.high
     # Nor may it undo the changes that cleared a high reading.
     room = high - carried_reading(standing) if standing.read_high else inf
-    for ppm in (wanted, usual, *(_measurable(usual * share) for share in _CUTS)):
+    for ppm in (wanted, usual, *(measurable(usual * share) for share in _CUTS)):
         after = standing.after(before, action=Dose(ppm))
         chance = max(map(standing.chance_above, undosed.extremes(day, after, 1)))
         if ppm <= room and chance <= CLEAR_NEED:
@@ -127,11 +128,6 @@ def _that_fits(standing: Standing, day: date, wanted: float, changes: Changes) -
 def _middle(standing: Standing) -> float:
     """Of the band. No new dose is larger, which would trust a low reading too far."""
     return ((standing.limit.low or 0) + standing.limit.high) / 2
-
-
-def _measurable(ppm: float) -> float:
-    """To the two digits that anyone can measure out."""
-    return float(f"{ppm:.2g}")
 
 
 def _due(

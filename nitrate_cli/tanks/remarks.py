@@ -94,7 +94,7 @@ def obstacles(routines: Routines, days: int) -> Iterator[str]:
     """Nothing is called out of reach on a rate that is only the prior."""
     standing = routines.standing
     limit = f"{standing.limit.high:g} ppm"
-    if is_tap_tested(standing.tank) and standing.refill() >= standing.limit.high:
+    if standing.refills_over_the_limit:
         refill = significant(standing.refill(), 2)
         yield f"New water holds about {refill} ppm, so only a blend with RO water can hold {limit}."
     if not standing.knows_rate or standing.is_doubted or standing.is_off_chart:

@@ -19,7 +19,7 @@ from nitrate_cli.model.dynamics import act, pass_time
 from nitrate_cli.model.parameters import Bank
 from nitrate_cli.tanks.dosing import usual_dosing
 from nitrate_cli.tanks.filtered import Filtered
-from nitrate_cli.tanks.limits import bound_of, limits_of, side_of
+from nitrate_cli.tanks.limits import bound_of, is_tap_tested, limits_of, side_of
 
 DAY = timedelta(days=1)
 Schedule = Mapping[date, Change]
@@ -57,7 +57,11 @@ class Standing:
 
     @property
     def read_high(self) -> bool:
-        return side_of(self.test.face_value, self.limit, bound_of(self.test)) > 0
+        return _is_high(self.test, self.limit)
+
+    @property
+    def refills_over_the_limit(self) -> bool:
+        return self.refill() >= self.limit.high and is_tap_tested(self.tank)
 
     @property
     def is_off_chart(self) -> bool:
@@ -146,7 +150,7 @@ def find_standing(tank: Tank, filtered: Filtered, now: datetime, trusting: bool 
     start = max(last.when, now if last.timed else datetime.combine(now, datetime.min.time()))
     limit, test = limits_of(tank, start.date())[Parameter.NITRATE], step.entry.action
     assert isinstance(test, Test)
-    on_trust = step.flag is Flag.SUSPECT and side_of(test.face_value, limit, bound_of(test)) > 0
+    on_trust = step.flag is Flag.SUSPECT and _is_high(test, limit)
     on_trust, state = on_trust and trusting, filtered.recent[-1].after
     if on_trust:  # as if a second test had confirmed it
         again = [step.entry, *entries_since(tank, step.entry)]
@@ -159,6 +163,10 @@ def find_standing(tank: Tank, filtered: Filtered, now: datetime, trusting: bool 
     return Standing(
         tank, filtered, ahead, mixture, start, limit, tuple(tank.habits), by_hand, on_trust
     )
+
+
+def _is_high(test: Test, limit: Limit) -> bool:
+    return side_of(test.face_value, limit, bound_of(test)) > 0
 
 
 def entries_since(tank: Tank, entry: Entry) -> list[Entry]:

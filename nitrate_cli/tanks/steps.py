@@ -5,7 +5,7 @@ from itertools import pairwise
 from nitrate_cli.logbook.parameters import Parameter
 from nitrate_cli.rounding import dated, day_name, significant
 from nitrate_cli.tanks.alerts import limit_name
-from nitrate_cli.tanks.amounts import change_text, dose_text
+from nitrate_cli.tanks.amounts import change_text, dose_text, measurable
 from nitrate_cli.tanks.changes import Changes, PlannedChange
 from nitrate_cli.tanks.doses import PlannedDose
 from nitrate_cli.tanks.dosing import stopped_dose
@@ -56,7 +56,7 @@ def dose_step(dose: PlannedDose, standing: Standing) -> Step:
         low = significant(standing.limit.low)
         text = f"Dose {amount} on {day}{extra}, to keep nitrate above {low} ppm."
     if stopped := stopped_dose(tank, standing.day):
-        half = dose_text(float(significant(stopped / 2, 2)), tank, brief=True)
+        half = dose_text(measurable(stopped / 2), tank, brief=True)
         text += f" The regular dose can then start again: try {half}, and log the new habit."
     return Step(dose.day, f"dose {dose_text(dose.ppm, tank, brief=True)}", text)
 
